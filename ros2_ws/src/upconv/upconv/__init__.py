@@ -1,0 +1,18 @@
+"""Real-time segmentation of body parts and roads. Importing the package loads no heavy library."""
+
+from typing import TYPE_CHECKING, Any
+
+from upconv.errors import UpconvError
+
+if TYPE_CHECKING:
+    from upconv.segmenter import Segmenter
+
+__all__ = ["Segmenter", "UpconvError"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Segmenter":
+        raise AttributeError(f"module 'upconv' has no attribute {name!r}")
+    from upconv.segmenter import Segmenter
+
+    return Segmenter

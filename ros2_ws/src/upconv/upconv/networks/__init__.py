@@ -1,0 +1,1 @@
+"""The networks, each written once over any timm encoder. Needs torch."""
