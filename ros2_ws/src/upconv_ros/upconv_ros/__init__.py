@@ -1,0 +1,1 @@
+"""What Upconv's nodes share: spinning, image intake, publishing and diagnostics."""

@@ -1,0 +1,47 @@
+"""The main function of every node."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+import rclpy
+from rclpy.exceptions import ParameterException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from upconv.errors import UpconvError
+
+SIGNAL_CHECK_S = 0.05
+
+
+def run_node(factory: Callable[[], Node]) -> None:
+    """Make a node and spin it until SIGINT or SIGTERM, then destroy it and return.
+
+    A signal never cuts a callback short. A node that has work to finish defines `wind_down() -> bool`: after the
+    signal it keeps spinning, and is asked between callbacks, until that returns True. ROS still works there and in
+    `destroy_node`. An UpconvError or a bad parameter ends the process with one line and status 1, and a SystemExit
+    from a callback ends it with that status.
+    """
+    asked_to_end = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: asked_to_end.set())
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        _spin(factory(), asked_to_end)
+    except (UpconvError, ParameterException) as error:
+        sys.exit(str(error.args[0]))
+    finally:
+        rclpy.try_shutdown()
+
+
+def _spin(node: Node, asked_to_end: threading.Event) -> None:
+    wind_down = getattr(node, "wind_down", lambda: True)
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    try:
+        while rclpy.ok() and not (asked_to_end.is_set() and wind_down()):
+            executor.spin_once(SIGNAL_CHECK_S)
+    finally:
+        node.destroy_node()

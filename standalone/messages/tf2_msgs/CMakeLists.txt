@@ -1,0 +1,4 @@
+cmake_minimum_required(VERSION 3.16)
+project(tf2_msgs)
+include(../messages.cmake)
+stand_in_messages(geometry_msgs)

@@ -1,0 +1,4 @@
+cmake_minimum_required(VERSION 3.16)
+project(vision_msgs)
+include(../messages.cmake)
+stand_in_messages(std_msgs)

@@ -1,0 +1,83 @@
+# The set-up steps of ./run. All that they make lies in .pixi/; delete that folder to start afresh.
+
+state=$root/.pixi
+environment=$state/envs/default
+workspace=$state/workspace
+
+# step NAME INPUTS MESSAGE COMMAND...: runs COMMAND unless it has already succeeded with the same INPUTS.
+# The stamp is written last, so an interrupted step runs again. Concurrent callers wait for each other.
+step() {
+  local stamp=$state/stamps/$1 inputs="$root $2" message=$3
+  shift 3
+  [[ -f $stamp && $(<"$stamp") == "$inputs" ]] && return
+  mkdir -p "$state/stamps"
+  (
+    flock --nonblock 9 || { echo "[setup] Waiting for another ./run to finish setting up" && flock 9; }
+    [[ -f $stamp && $(<"$stamp") == "$inputs" ]] && exit
+    rm -f "$stamp"
+    [[ -z $message ]] || echo "[setup] $message"
+    "$@" </dev/null || fail "[setup] That failed, for the reason above. Run the same command again to go on from here."
+    echo "$inputs" >"$stamp"
+  ) >&2 9>"$state/setup.lock"
+}
+
+checksum() { find "$@" -type f -print0 | sort -z | xargs -0 cksum | cksum; }
+
+get_pixi() {
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "./run needs Linux on x86-64; on $(uname -sm), use a ROS 2 Jazzy installation."
+  printf '%s\n' "glibc 2.34" "$(getconf GNU_LIBC_VERSION 2>/dev/null)" | sort -CV ||
+    fail "./run needs glibc 2.34 or later; use Ubuntu 22.04, Debian 12, RHEL 9 or something newer."
+  type -P python3 >/dev/null || fail "./run needs Python 3; install your distribution's python3 package."
+  python3 "$root/standalone/get_pixi.py" "$state/pixi" || exit
+}
+
+install_environment() {
+  # openvino-telemetry reports every import of OpenVINO, which works without it.
+  PIXI_TLS_ROOT_CERTS=system "$state/pixi/bin/pixi" install --manifest-path "$root/pixi.toml" --skip openvino-telemetry &&
+    "$environment/bin/python" "$root/standalone/repair_wheels.py"
+}
+
+build_messages() {
+  local name=${1##*/}
+  rm -rf "$workspace/build/$name"
+  mkdir -p "$workspace"
+  CC=$environment/bin/cc CXX=$environment/bin/c++ CMAKE_PREFIX_PATH=$environment \
+    colcon --log-base /dev/null build --paths "$1" --build-base "$workspace/build" --install-base "$workspace/messages" \
+    --merge-install --cmake-args -DBUILD_TESTING=OFF -DPython3_EXECUTABLE="$environment/bin/python" \
+    >"$workspace/$name.log" 2>&1 || { tail -n 30 "$workspace/$name.log" && false; }
+}
+
+# A killed process leaves its 64 MB of Fast DDS shared memory behind; a live one holds a lock on NAME_el.
+free_shared_memory() {
+  local lock
+  for lock in $(find /dev/shm -maxdepth 1 -name 'fastrtps_*_el' ! -name '*port*' -uid "$UID" -mmin +0.05 2>/dev/null); do
+    flock --nonblock "$lock" rm -f "${lock%_el}" "$lock" || true
+  done
+}
+
+set_up() {
+  type -P flock >/dev/null || fail "./run needs Linux on x86-64 with flock; install your distribution's util-linux package."
+  unset PYTHONPATH PYTHONHOME LD_LIBRARY_PATH # a sourced ROS installation must not mix with ours
+  step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" get_pixi
+  step environment "$(checksum "$root/pixi.toml")" \
+    "Installing ROS 2, Gazebo and the libraries into .pixi/ (6 GB, a few minutes the first time)" install_environment
+  source "$root/standalone/environment.sh"
+  local package
+  for package in "$root"/{standalone/messages,ros2_ws/src}/*/CMakeLists.txt; do
+    package=${package%/*}
+    step "${package##*/}" "$(checksum "$package") $(grep ^ros-jazzy-rclpy "$root/pixi.toml")" \
+      "Building the messages of ${package##*/}" build_messages "$package"
+  done
+  # Links follow edits by themselves, so only a changed setup.py or a new or deleted file matters.
+  step links "$(checksum "$root"/{standalone,ros2_ws/src}/*/setup.py "$root/standalone/link_packages.py" 2>/dev/null
+    find "$root"/{ros2_ws/src,launch,models} -name __pycache__ -prune -o -type f -print 2>/dev/null | sort | cksum)" \
+    "" python "$root/standalone/link_packages.py" "$workspace/packages" "${packages[@]}"
+  free_shared_memory
+}
+
+set_up_people() {
+  local module=$root/ros2_ws/src/scratch_sim/scratch_sim/prepare.py
+  [[ -f $module ]] || return 0
+  step people "$HOME $(checksum "$module") $(grep ^anny "$root/pixi.toml")" \
+    "Preparing the body model (about a minute, once)" python -m scratch_sim.prepare
+}
