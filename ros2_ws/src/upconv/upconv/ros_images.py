@@ -86,9 +86,8 @@ def _samples(image: Any) -> np.ndarray:
     sample, channels = pixel_layout(image.encoding)
     data, row_bytes = np.frombuffer(image.data, np.uint8), image.width * channels * sample.itemsize
     if not (image.height and 0 < row_bytes <= image.step and data.size >= image.height * image.step):
-        raise PictureError(
-            f"{data.size} bytes in rows of {image.step} do not make a {image.width}×{image.height} {image.encoding} image"
-        )
+        size = f"{image.width}×{image.height}"
+        raise PictureError(f"{data.size} bytes in rows of {image.step} do not make a {size} {image.encoding} image")
     rows = data[: image.height * image.step].reshape(image.height, image.step)[:, :row_bytes]
     return rows.view(sample.newbyteorder(">" if image.is_bigendian else "<")).reshape(image.height, image.width, -1)
 

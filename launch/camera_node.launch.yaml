@@ -1,0 +1,33 @@
+# One camera node on any topics. The launch files of the nodes and of the cameras all include this one.
+launch:
+  - arg:
+      name: node
+      default: part_seg_node
+      description: Which node to run.
+      choice: [{value: part_seg_node}, {value: road_seg_node}]
+  - arg: {name: image, default: image, description: "The colour topic, Image or CompressedImage."}
+  - arg: {name: camera_info, default: camera_info, description: Its calibration; needed for 3-D outputs.}
+  - arg: {name: depth, default: depth, description: Depth that is registered to the image.}
+  - arg: {name: right_image, default: right/image, description: The right camera of a pair that has no depth topic.}
+  - arg: {name: right_camera_info, default: right/camera_info, description: The right camera's calibration.}
+  - arg: {name: model, default: "", description: A shipped model or an ONNX file; empty for the node's own.}
+  - arg: {name: mask_file, default: "", description: A picture that is black where the robot sees its own body.}
+  - arg: {name: params_file, default: $(find-pkg-share upconv_ros)/config/no_parameters.yaml, description: Any other parameters.}
+  - arg: {name: use_sim_time, default: "false", description: Take the time from /clock.}
+  - include: {file: $(find-pkg-share upconv_ros)/launch/local_only.launch.yaml}
+  - node:
+      pkg: $(var node)
+      exec: $(var node)
+      output: screen
+      on_exit: shutdown
+      param:
+        - {name: model, value: $(var model), type: str}
+        - {name: mask_file, value: $(var mask_file), type: str}
+        - {name: use_sim_time, value: $(var use_sim_time), type: bool}
+        - {from: $(var params_file)}
+      remap:
+        - {from: image, to: $(var image)}
+        - {from: camera_info, to: $(var camera_info)}
+        - {from: depth, to: $(var depth)}
+        - {from: right/image, to: $(var right_image)}
+        - {from: right/camera_info, to: $(var right_camera_info)}

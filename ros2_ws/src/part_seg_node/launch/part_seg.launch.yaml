@@ -1,0 +1,4 @@
+launch:
+  - include:
+      file: $(find-pkg-share upconv_ros)/launch/camera_node.launch.yaml
+      arg: [{name: node, value: part_seg_node}]

@@ -1,0 +1,1 @@
+"""Body parts from a camera: labels, centroids and 3-D surface points."""
