@@ -62,7 +62,7 @@ def find_model(name_or_path: str | Path) -> Path:
 def _shipped_models() -> dict[str, Path]:
     package = Path(__file__).resolve().parent
     in_wheel = package / "models"
-    # The root is four folders up both from ros2_ws/src/upconv/upconv and from colcon's lib/pythonX/site-packages/upconv.
+    # Four folders up is the repository from ros2_ws/src/upconv/upconv, and the prefix from a colcon install.
     root = package.joinpath("../../../..").resolve()
     for folder in (in_wheel, root / "share/upconv/models", root / "models"):
         if models := {path.stem: path for path in folder.glob("*.onnx")}:

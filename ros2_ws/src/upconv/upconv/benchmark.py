@@ -1,0 +1,79 @@
+"""The shipped models and their peers, timed and scored side by side."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from upconv.datasets import open_dataset
+from upconv.errors import DatasetError
+from upconv.evaluation import evaluate
+from upconv.peers import open_peers
+from upconv.segmenter import Segmenter
+
+PICTURE_SIZES = {"parts": (640, 480), "road": (1242, 375)}
+DATASETS = {"parts": ("freiburg_sitting", "pascal_person_part"), "road": ("kitti_road", "camvid")}
+_ROUNDS, _CALLS_A_ROUND = 10, 15
+
+
+def compare(data: Path | None, peers_folder: Path | None, split: str, threads: int | None) -> list[dict[str, Any]]:
+    """A row for each model. Ours are timed from picture to full-size labels, peers on their network alone."""
+    if data and not any((data / name).is_dir() for names in DATASETS.values() for name in names):
+        raise DatasetError(f"{data}: holds none of {', '.join(name for names in DATASETS.values() for name in names)}")
+    cv2.setNumThreads(threads or -1)
+    peers = open_peers(peers_folder, threads) if peers_folder else []
+    rows = []
+    for task, size in PICTURE_SIZES.items():
+        ours, rivals = Segmenter.load(task, threads), [peer for peer in peers if peer.rival_of == task]
+        roots = {name: data / name for name in DATASETS[task] if data and (data / name).is_dir()}
+        rgb = cv2.resize(_sample_picture(roots, split), size)
+        calls = [partial(_labels, ours, rgb), *(partial(peer.network, peer.prepare(rgb)) for peer in rivals)]
+        names = [f"upconv {task}", *(type(peer).__name__ for peer in rivals)]
+        for name, model, time_ms in zip(names, [ours, *rivals], median_times_ms(calls), strict=True):
+            row: dict[str, Any] = {"model": name, "time_ms": time_ms}
+            for dataset, root in roots.items():
+                row |= _headline_scores(model, dataset, root, split)
+            rows.append(row)
+    return rows
+
+
+def median_times_ms(calls: Sequence[Callable[[], object]]) -> list[float]:
+    """The calls take turns, so that a change in the machine's load falls on all alike."""
+    times_s: list[list[float]] = [[] for _ in calls]
+    for _ in range(_ROUNDS):
+        for call, taken_s in zip(calls, times_s, strict=True):
+            for _ in range(_CALLS_A_ROUND):
+                start = time.perf_counter()
+                call()
+                taken_s.append(time.perf_counter() - start)
+    return (1000 * np.median(times_s, axis=1)).tolist()
+
+
+def _labels(segmenter: Segmenter, rgb: np.ndarray) -> np.ndarray:
+    return segmenter(rgb).labels
+
+
+def _sample_picture(roots: dict[str, Path], split: str) -> np.ndarray:
+    """A real frame where there is one, since enlarging labels takes longer the more of the picture they fill."""
+    for name, root in roots.items():
+        dataset = open_dataset(name, root, split)
+        return dataset.read(dataset.frames[0])[0]
+    return np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
+
+
+def _headline_scores(model: Any, dataset: str, root: Path, split: str) -> dict[str, float | None]:
+    scores = evaluate(model, dataset, root, split)
+    match dataset:
+        case "freiburg_sitting":
+            moved = evaluate(model, dataset, root, split, moved=True)
+            return {"freiburg_miou": scores["mean_iou"], "freiburg_moved_miou": moved["mean_iou"]}
+        case "pascal_person_part":
+            return {"pascal_miou": scores["mean_iou"]}
+        case "kitti_road":
+            return {"kitti_max_f": scores["max_f"], "ego_lane_max_f": scores.get("ego_lane_max_f")}
+        case _:
+            return {"camvid_road_iou": scores["iou"]["road"]}

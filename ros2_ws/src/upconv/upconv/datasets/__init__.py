@@ -1,0 +1,22 @@
+"""Labelled datasets in their published layouts. A reader is a function of the root folder and the split."""
+
+from pathlib import Path
+
+from upconv.datasets.base import Dataset, Frame
+from upconv.datasets.folder import folder
+from upconv.datasets.people import freiburg_sitting, pascal_person_part
+from upconv.datasets.roads import camvid, kitti_road, kitti_semantics
+from upconv.errors import DatasetError
+
+__all__ = ["READERS", "Dataset", "Frame", "open_dataset"]
+
+READERS = {
+    reader.__name__: reader
+    for reader in (camvid, folder, freiburg_sitting, kitti_road, kitti_semantics, pascal_person_part)
+}
+
+
+def open_dataset(name: str, root: Path, split: str) -> Dataset:
+    if name not in READERS:
+        raise DatasetError(f"no dataset '{name}': choose from {', '.join(READERS)}")
+    return READERS[name](root, split)

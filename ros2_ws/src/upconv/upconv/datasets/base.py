@@ -1,0 +1,80 @@
+"""What every dataset reader gives, and the file look-ups that they share."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from upconv.errors import DatasetError
+from upconv.pictures import PICTURE_SUFFIXES, read_picture
+from upconv.taxonomy import UNLABELLED
+
+
+@dataclass(frozen=True)
+class Frame:
+    picture: Path
+    label_file: Path
+
+
+@dataclass(frozen=True)
+class Dataset:
+    labels: tuple[str, ...]
+    """Names by id. They may be coarser than a model's classes; the taxonomy says what each stands for."""
+    frames: list[Frame]
+    read_labels: Callable[[Path], np.ndarray]
+
+    def read(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
+        """The frame's RGB and its H×W uint8 ids."""
+        rgb, ids = read_picture(frame.picture), self.read_labels(frame.label_file)
+        if ids.shape != rgb.shape[:2]:
+            sizes = [f"{array.shape[1]}×{array.shape[0]}" for array in (ids, rgb)]
+            raise DatasetError(f"{frame.label_file}: is {sizes[0]}, but its picture is {sizes[1]}")
+        unknown = ids[(ids >= len(self.labels)) & (ids != UNLABELLED)]
+        if unknown.size:
+            raise DatasetError(f"{frame.label_file}: has id {unknown[0]}, but ids end at {len(self.labels) - 1}")
+        return rgb, ids.astype(np.uint8)
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines that are not blank."""
+    try:
+        return [line.strip() for line in path.read_text("utf-8-sig").splitlines() if line.strip()]
+    except UnicodeDecodeError as error:
+        raise DatasetError(f"{path}: is not UTF-8 text") from error
+
+
+def find_frames(
+    listing: Path,
+    pictures: Path,
+    labels: Path,
+    label_suffix: str = ".png",
+    label_stem: Callable[[str], str] = str,
+) -> list[Frame]:
+    """The frames that a split's listing names. Where a dataset has no listings at all, every picture."""
+    picture_files, label_files = _by_stem(pictures, PICTURE_SUFFIXES), _by_stem(labels, {label_suffix})
+    if listing.is_file():
+        stems = read_lines(listing)
+    elif splits := [name for name in ("train", "val", "test") if listing.with_stem(name).is_file()]:
+        raise DatasetError(f"{listing}: is missing; the dataset has the splits {', '.join(splits)}")
+    else:
+        stems = sorted(picture_files)
+    if not stems:
+        raise DatasetError(f"{listing.parent}: split '{listing.stem}' has no pictures")
+    return [Frame(_only(picture_files, stem, pictures), _only(label_files, label_stem(stem), labels)) for stem in stems]
+
+
+def _by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, list[Path]]:
+    if not folder.is_dir():
+        raise DatasetError(f"{folder}: no such folder")
+    found: dict[str, list[Path]] = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in suffixes and not path.name.startswith("."):
+            found.setdefault(path.stem, []).append(path)
+    return found
+
+
+def _only(files: dict[str, list[Path]], stem: str, folder: Path) -> Path:
+    if len(matches := files.get(stem, [])) != 1:
+        raise DatasetError(f"{folder}: has {len(matches) or 'no'} files for frame '{stem}'; it needs exactly one")
+    return matches[0]

@@ -1,0 +1,17 @@
+"""Progress bars, on a terminal only and never on standard output."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+import rich.progress
+from rich.console import Console
+from rich.markup import escape
+
+Item = TypeVar("Item")
+
+
+def track(items: Iterable[Item], description: str) -> Iterable[Item]:
+    console = Console(stderr=True)
+    return rich.progress.track(
+        items, escape(description), console=console, transient=True, disable=not console.is_terminal
+    )

@@ -1,0 +1,48 @@
+"""Pictures in, classes for each pixel out."""
+
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+
+from upconv.errors import ModelError, PictureError
+from upconv.model_file import METADATA_KEY, ModelInfo, find_model
+from upconv.runtimes import Runtime, open_runtime
+from upconv.segmentation import Segmentation
+
+
+class Segmenter:
+    def __init__(self, runtime: Runtime, info: ModelInfo) -> None:
+        self._runtime = runtime
+        self.info = info
+
+    @classmethod
+    def load(cls, name_or_path: str | Path, threads: int | None = None) -> Self:
+        """Open a shipped model, "parts" or "road", or a file from `upconv export`. By default it uses every core."""
+        if threads is not None and threads < 1:
+            raise ModelError(f"threads must be at least 1, not {threads}")
+        path = find_model(name_or_path)
+        runtime = open_runtime(path, threads)
+        return cls(runtime, ModelInfo.from_json(runtime.metadata(METADATA_KEY), path))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Names, by id."""
+        return self.info.classes
+
+    def __call__(self, rgb: np.ndarray) -> Segmentation:
+        """Segment an H×W×3 uint8 RGB picture of any size. The first picture of each shape takes longer."""
+        rgb = np.asarray(rgb)
+        if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size:
+            raise PictureError(f"a picture must be H×W×3 uint8 RGB, not {rgb.dtype} of shape {rgb.shape}")
+        height, width = rgb.shape[:2]
+        coarse = self._runtime(_resize(rgb, self.info.size_for(width, height))[None])[0]
+        return Segmentation(self.classes, coarse, (width, height))
+
+
+def _resize(rgb: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Bilinear, in steps of at most a half: no pixel is skipped, and it is far quicker than INTER_AREA."""
+    while rgb.shape[1] > 2 * size[0] and rgb.shape[0] > 2 * size[1]:
+        rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2))
+    return cv2.resize(rgb, size)

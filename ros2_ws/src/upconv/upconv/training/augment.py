@@ -1,0 +1,61 @@
+"""Random changes to a training picture, each a few OpenCV calls so that one core can both vary and train."""
+
+import math
+
+import cv2
+import numpy as np
+
+_RGB_TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
+_YIQ_TO_RGB = np.linalg.inv(_RGB_TO_YIQ)
+
+
+def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+    return low * (high / low) ** rng.random()
+
+
+def rotation(angle_deg: float) -> np.ndarray:
+    cosine, sine = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))
+    return np.array([[cosine, -sine], [sine, cosine]])
+
+
+def crop_transform(linear: np.ndarray, centre: np.ndarray, size: np.ndarray, crop_size: tuple[int, int]) -> np.ndarray:
+    """The 2×3 map from picture to crop: `linear` about `centre`, slid so that the crop wastes no area on padding."""
+    half_view = np.array(crop_size) / np.linalg.norm(linear, axis=0) / 2
+    low, high = np.sort([half_view, size - half_view], axis=0)
+    return np.column_stack([linear, np.array(crop_size) / 2 - linear @ np.clip(centre, low, high)])
+
+
+def recolour(rgb: np.ndarray, hue_deg: float, rng: np.random.Generator) -> np.ndarray:
+    """Another hue, saturation, white balance, exposure and gamma."""
+    chroma = np.eye(3)
+    chroma[1:, 1:] = rotation(rng.uniform(-hue_deg, hue_deg)) * (rng.uniform(0.6, 1.4) if rng.random() > 0.04 else 0)
+    levels = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.7, 1.4)
+    levels = levels * log_uniform(rng, 0.65, 1.3) * rng.uniform(0.93, 1.07, 3) + rng.uniform(-0.06, 0.08)
+    curves = (255 * levels.clip(0, 1)).astype(np.uint8).reshape(256, 1, 3)
+    return cv2.LUT(cv2.transform(rgb, _YIQ_TO_RGB @ chroma @ _RGB_TO_YIQ), curves)
+
+
+def degrade(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Now and then, a poor camera's blur or noise."""
+    if rng.random() < 0.15:
+        rgb = cv2.GaussianBlur(rgb, (5, 5), sigmaX=rng.uniform(0.3, 1.5), sigmaY=rng.uniform(0.3, 1.5))
+    if rng.random() < 0.15:
+        noise = np.frombuffer(rng.bytes(rgb.size), np.uint8).reshape(rgb.shape)
+        strength = rng.uniform(0.02, 0.12)
+        rgb = cv2.addWeighted(rgb, 1, noise, strength, -127.5 * strength)
+    return rgb
+
+
+def redress(rgb: np.ndarray, garment: np.ndarray, pattern: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Give the pixels under the `garment` mask another colour and a print cut from `pattern`, keeping their folds."""
+    shading, printed = rng.uniform(0.4, 1.3), rng.uniform(0, 0.8) * (rng.random() < 0.5)
+    cloth = cv2.addWeighted(rgb, shading, pattern, printed, 0, dtype=cv2.CV_16S)
+    dye = rng.uniform(20, 220) + rng.normal(0, rng.uniform(0, 60), 3)
+    shift = dye - cv2.mean(cloth, garment)[:3]
+    return cv2.copyTo(cv2.add(cloth, (*shift, 0), dtype=cv2.CV_8U), garment, rgb)
+
+
+def paste(rgb: np.ndarray, mask: np.ndarray, backdrop: np.ndarray) -> np.ndarray:
+    """The masked pixels over another picture, with a soft edge so that the cut gives nothing away."""
+    alpha = cv2.GaussianBlur(mask.astype(np.float32), (3, 3), 0.6)
+    return cv2.blendLinear(rgb, backdrop, alpha, 1 - alpha)

@@ -1,0 +1,50 @@
+"""Checkpoints: tensors and plain values only, so that opening one runs no code."""
+
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+
+from upconv.errors import ConfigError, ModelError
+from upconv.files import atomic
+from upconv.networks.refinement import RefinementNet
+from upconv.training.config import Config
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    config: Config
+    step: int
+    weights: dict[str, torch.Tensor]
+    averaged_weights: dict[str, torch.Tensor]
+    """A running mean over the last steps: what is exported."""
+    optimizer: dict[str, Any]
+
+    def save(self, path: Path) -> None:
+        with atomic(path) as partial, partial.open("wb") as file:
+            torch.save({**vars(self), "config": self.config.model_dump(), "format_version": FORMAT_VERSION}, file)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            fields = torch.load(path, map_location="cpu", weights_only=True)
+            if (version := fields.pop("format_version")) > FORMAT_VERSION:
+                raise ModelError(f"{path}: has format {version}; upgrade upconv to open it")
+            return cls(**{**fields, "config": Config.model_validate(fields["config"])})
+        except (pickle.UnpicklingError, AttributeError, EOFError, LookupError, RuntimeError, TypeError) as error:
+            raise ModelError(f"{path}: is not a checkpoint of `upconv train`") from error
+
+
+def build_network(config: Config, pretrained: bool) -> RefinementNet:
+    settings = config.network
+    try:
+        network = RefinementNet(
+            settings.encoder, len(config.info.classes), settings.widths, settings.dropout, pretrained
+        )
+    except (IndexError, OSError, RuntimeError) as error:
+        raise ConfigError(f"cannot make encoder '{settings.encoder}': {str(error).splitlines()[0]}") from error
+    return network.to(memory_format=torch.channels_last)

@@ -1,0 +1,29 @@
+"""Cross-entropy and soft IoU for targets that are sets of classes."""
+
+import torch
+from torch.nn import functional
+
+
+def set_loss(
+    scores: torch.Tensor, targets: torch.Tensor, membership: torch.Tensor, overlap_weight: float
+) -> torch.Tensor:
+    """The loss of N×classes×h×w scores against N×H×W indices into `membership` (sets×classes, 0 or 1).
+
+    A set's probability is the sum over its classes. Each score cell is held to the share that each set has among
+    the pixels that it covers, which places edges finer than a cell without enlarging the scores.
+    An index past the last set is unlabelled.
+    """
+    set_count = len(membership)
+    cells = functional.pixel_unshuffle(targets[:, None], targets.shape[-1] // scores.shape[-1])
+    cells = cells.permute(0, 2, 3, 1).flatten(0, 2).clamp(max=set_count).long()
+    counts = torch.zeros(len(cells), set_count + 1).scatter_add_(1, cells, torch.ones(1, 1).expand(cells.shape))
+    counts = counts[:, :set_count]
+    predicted = scores.permute(0, 2, 3, 1).flatten(0, 2).float().softmax(1) @ membership.T
+    area = counts.sum(0)
+    cross_entropy = -(counts * (predicted + 1e-8).log()).sum() / area.sum().clamp(min=1)
+
+    confusion = counts.T @ predicted
+    surely_wrong = (membership @ membership.T) == 0
+    iou = confusion.diagonal() / (area + (confusion * surely_wrong).sum(0)).clamp(min=1)
+    present = area > 0
+    return cross_entropy + overlap_weight * ((1 - iou) * present).sum() / present.sum().clamp(min=1)
