@@ -23,12 +23,16 @@ step() {
 
 checksum() { find "$@" -type f -print0 | sort -z | xargs -0 cksum | cksum; }
 
-get_pixi() {
+check_machine() {
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "./run needs Linux on x86-64; on $(uname -sm), use a ROS 2 Jazzy installation."
   printf '%s\n' "glibc 2.34" "$(getconf GNU_LIBC_VERSION 2>/dev/null)" | sort -CV ||
     fail "./run needs glibc 2.34 or later; use Ubuntu 22.04, Debian 12, RHEL 9 or something newer."
-  type -P python3 >/dev/null || fail "./run needs Python 3; install your distribution's python3 package."
-  python3 "$root/standalone/get_pixi.py" "$state/pixi" || exit
+  type -P flock >/dev/null || fail "./run needs flock; install your distribution's util-linux package."
+  [[ -w $root ]] || fail "./run keeps its environment in $root; clone Upconv into a folder that you can write to."
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null ||
+    fail "./run needs Python 3.9 or later; install your distribution's python3 package."
+  python3 -c 'import pip' 2>/dev/null || python3 -c 'import ensurepip' 2>/dev/null ||
+    fail "./run needs Python's pip; install your distribution's python3-pip package."
 }
 
 install_environment() {
@@ -56,9 +60,10 @@ free_shared_memory() {
 }
 
 set_up() {
-  type -P flock >/dev/null || fail "./run needs Linux on x86-64 with flock; install your distribution's util-linux package."
   unset PYTHONPATH PYTHONHOME LD_LIBRARY_PATH # a sourced ROS installation must not mix with ours
-  step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" get_pixi
+  [[ -f $state/stamps/pixi ]] || check_machine
+  step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" \
+    python3 "$root/standalone/get_pixi.py" "$state/pixi"
   step environment "$(checksum "$root/pixi.toml")" \
     "Installing ROS 2, Gazebo and the libraries into .pixi/ (6 GB, a few minutes the first time)" install_environment
   source "$root/standalone/environment.sh"

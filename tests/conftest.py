@@ -1,9 +1,26 @@
 """Fixtures that every test can use."""
 
+import json
 import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+PATIENCE_S = 120
+"""How long a condition may take on a loaded machine. A passing test never waits that long."""
+
+# Keep the tests' topics away from a robot, or another test run, on this machine.
+os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+os.environ["GZ_PARTITION"] = f"upconv_tests_{os.getpid()}"
+
+settings.register_profile("upconv", derandomize=True, deadline=None, database=None)
+settings.load_profile("upconv")
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +29,136 @@ def data():
     if not os.environ.get("UPCONV_DATA"):
         pytest.skip("needs real data: set UPCONV_DATA to the folder that holds the datasets")
     return Path(os.environ["UPCONV_DATA"])
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parents[1]
+
+
+def _until(condition, meanwhile=lambda: time.sleep(0.02)):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        meanwhile()
+    return result
+
+
+@pytest.fixture(scope="session")
+def until():
+    """until(condition) waits for a true value and returns it."""
+    return _until
+
+
+class Started(subprocess.Popen):
+    """A process in a group of its own, as a terminal would start it."""
+
+    def __init__(self, command, log, **options):
+        self._log = log
+        with log.open("wb") as file:
+            super().__init__(list(map(str, command)), stdout=file, stderr=file, start_new_session=True, **options)
+
+    @property
+    def output(self):
+        return self._log.read_text(errors="replace")
+
+    def finish(self):
+        return self.wait(PATIENCE_S)
+
+    def ctrl_c(self):
+        if self.poll() is None:
+            os.killpg(self.pid, signal.SIGINT)
+        return self.finish()
+
+
+def _starter(tmp_path_factory):
+    started = []
+
+    def start(*command, **options):
+        started.append(Started(command, tmp_path_factory.mktemp("process") / "output", **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        try:
+            process.ctrl_c()
+        finally:
+            process.kill()
+            print(process.output)
+
+
+start = pytest.fixture(_starter, name="start")
+"""start(*command, **popen_options) gives a Started process, which is ended after the test."""
+start_for_module = pytest.fixture(_starter, name="start_for_module", scope="module")
+
+
+class Probe:
+    """The test's own ROS node."""
+
+    def __init__(self):
+        import rclpy.executors
+
+        self._context = rclpy.Context()
+        self._context.init(initialize_logging=False)
+        self.node = rclpy.create_node("probe", context=self._context, enable_rosout=False)
+        self._executor = rclpy.executors.SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+
+    def until(self, condition):
+        return _until(condition, lambda: self._executor.spin_once(0.02))
+
+    def listen(self, kind, topic, qos=100, wait=True):
+        """A list that fills with the topic's messages during `until`."""
+        messages = []
+        subscription = self.node.create_subscription(kind, topic, messages.append, qos)
+        self.until(lambda: not wait or subscription.get_publisher_count())
+        return messages
+
+    def publisher(self, kind, topic, qos=10):
+        """A publisher that someone hears."""
+        publisher = self.node.create_publisher(kind, topic, qos)
+        self.until(publisher.get_subscription_count)
+        return publisher
+
+    def close(self):
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()
+
+
+@pytest.fixture
+def probe():
+    probe = Probe()
+    yield probe
+    probe.close()
+
+
+@pytest.fixture
+def watch_network(tmp_path):
+    """watch_network(*command) runs a command, with `CI` unset, where a network seems to be but leads nowhere.
+
+    It returns the CompletedProcess, with text output and with `packets`: a line for each packet that would have left.
+    """
+    isolate = ["unshare", "--map-root-user", "--net"]
+    if not (shutil.which("unshare") and shutil.which("ip")):
+        pytest.skip("needs the unshare and ip commands")
+    trial = subprocess.run([*isolate, "ip", "link", "add", "type", "veth"], capture_output=True, text=True)
+    if trial.returncode:
+        pytest.skip(f"needs a network namespace of its own: {trial.stderr.strip()}")
+
+    def watch(*command, timeout=5 * PATIENCE_S, env=os.environ, **options):
+        report, watcher = tmp_path / "packets.json", Path(__file__).with_name("standalone") / "network_watcher.py"
+        result = subprocess.run(
+            [*isolate, sys.executable, watcher, report, *map(str, command)],
+            env={name: value for name, value in env.items() if name != "CI"},
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            **options,
+        )
+        assert report.exists(), result.stderr
+        result.packets = json.loads(report.read_text())
+        report.unlink()
+        return result
+
+    return watch

@@ -35,3 +35,5 @@ if __name__ == "__main__":
         sys.exit(main(sys.argv[1:]))
     except LaunchError as error:
         sys.exit(f"[launch] {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -10,6 +10,8 @@ from scipy.sparse.csgraph import dijkstra
 GRID_SIDE = 160
 GAP_SHARE = 0.12
 """Pieces join across twice this share of a body's size (the root of its area), such as behind a robot's arm."""
+HEAD_GAP_SHARE = 0.4
+"""Likewise for the pieces of a head."""
 HEAD_SHARE = 0.25
 """A head with less than this share of the area of the largest one nearby is taken for a stray label."""
 GAP_COST = 10.0
@@ -26,7 +28,7 @@ def separate_people(body: np.ndarray, head: np.ndarray) -> np.ndarray:
     coarse_body, coarse_head = (_any_in_block(mask, step) for mask in (body, head))
     people = np.zeros(coarse_body.shape, np.int32)
     for group in _groups(coarse_body, GAP_SHARE):
-        heads = [each & coarse_head & group for each in _groups(coarse_head & group, 2 * GAP_SHARE)]
+        heads = [each & coarse_head & group for each in _groups(coarse_head & group, HEAD_GAP_SHARE)]
         heads = [each for each in heads if each.sum() >= HEAD_SHARE * max(map(np.sum, heads))]
         numbers = _nearest_along(group, coarse_body, heads) if len(heads) > 1 else 1
         people[group] = people.max() + numbers

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+from toy_camera import CAMERA, header
+
+from part_seg_node.surface import find_surface
+from road_seg_node.ground import FREE, OCCUPIED, UNKNOWN, GroundView
+from upconv.geometry import CalibrationError, Camera
+from upconv.kitti_raw import LEVEL_CAMERA_TO_GROUND, read_drive
+from upconv.pictures import read_picture
+from upconv_ros.images import to_camera_info
+from upconv_ros.stereo import Stereo, View
+
+PLUMB_BOB = replace(CAMERA, distortion=(-0.3, 0.1, 0.001, -0.002, 0.0))
+RATIONAL = replace(CAMERA, distortion=(0.5, -0.1, 0.0, 0.0, 0.01, 0.8, 0.0, 0.0))
+FISHEYE = replace(CAMERA, fx=170.0, fy=170.0, distortion=(0.04, 0.03, -0.03, 0.01), fisheye=True)
+cameras = st.sampled_from([CAMERA, PLUMB_BOB, RATIONAL, FISHEYE])
+
+
+@given(cameras, st.integers(0, 319), st.integers(0, 255), st.floats(0.1, 50))
+def test_projection_undoes_back_projection(camera, u, v, depth_m):
+    point = camera.back_project((u, v), depth_m)
+    assert point[2] == depth_m
+    np.testing.assert_allclose(camera.project(point), (u, v), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("camera", "model", "bent"),
+    [
+        (replace(CAMERA, distortion=(-0.3, 0, 0, 0, 0)), "plumb_bob", 0.4 * (1 - 0.3 * 0.16)),
+        (replace(CAMERA, distortion=(0, 0, 0, 0, 0, 0.5, 0, 0)), "rational_polynomial", 0.4 / (1 + 0.5 * 0.16)),
+        (replace(CAMERA, distortion=(0, 0, 0, 0)), "equidistant", np.arctan(0.4)),
+    ],
+)
+def test_each_lens_model_follows_its_formula_unless_the_image_is_rectified(camera, model, bent):
+    info = to_camera_info(camera, header(0))
+    info.distortion_model = model
+    assert Camera.from_info(info).project((0.4, 0, 1))[0] == pytest.approx(159.5 + 300 * bent)
+    assert Camera.from_info(info, rectified=True) == CAMERA
+
+
+def test_points_behind_or_far_beside_the_camera_do_not_land_in_the_picture():
+    barrel = replace(CAMERA, distortion=(-0.2, 0, 0, 0, 0))
+    assert np.isnan(barrel.project([(0, 0, -1), (2.2, 0, 1)])).all()
+
+
+def test_a_calibration_follows_scaling_but_not_cropping_or_absence():
+    np.testing.assert_allclose(CAMERA.resized(160, 128).back_project((-0.5, -0.5)), CAMERA.back_project((-0.5, -0.5)))
+    with pytest.raises(CalibrationError, match="is for 320×256"):
+        CAMERA.resized(320, 180)
+    with pytest.raises(CalibrationError, match="not calibrated"):
+        Camera.from_info(to_camera_info(replace(CAMERA, fx=0.0), header(0)))
+
+
+def depth_of_plane(camera, point, normal):
+    return (normal @ point) / (camera.back_project_image(np.ones((camera.height, camera.width))) @ normal)
+
+
+@given(cameras, st.floats(-0.7, 0.7), st.floats(-0.7, 0.7))
+def test_a_surface_is_found_despite_holes_and_a_thing_in_front(camera, across, down):
+    normal = Rotation.from_euler("xy", [down, across]).apply([0, 0, -1])
+    point = camera.back_project((180, 110), 1.0)
+    depth_m = depth_of_plane(camera, point, normal)
+    depth_m[::3, ::2], depth_m[:, 184:186] = np.nan, 0.6
+    surface = find_surface(depth_m, camera, (180, 110), 12)
+    np.testing.assert_allclose([surface.point, surface.normal], [point, normal], atol=1e-3)
+
+
+def test_the_point_lies_on_a_round_limb_and_the_normal_points_out_of_it():
+    rays, axis, radius = CAMERA.back_project_image(np.ones((256, 320)))[..., ::2], np.array([0.0, 1.0]), 0.05
+    along, lengths = rays @ axis, (rays**2).sum(-1)
+    with np.errstate(invalid="ignore"):
+        depth_m = (along - np.sqrt(along**2 - lengths * (1 - radius**2))) / lengths
+    surface = find_surface(depth_m, CAMERA, (164, 100), 9)
+    outward = surface.point[::2] - axis
+    assert np.linalg.norm(outward) == pytest.approx(radius, abs=0.001)
+    assert surface.normal[::2] @ outward / radius > np.cos(np.radians(5))
+    assert find_surface(depth_m, CAMERA, (20, 100), 9) is None
+
+
+def test_the_ground_grid_puts_road_where_it_is_and_leaves_the_unseen_unknown():
+    rays = CAMERA.back_project_image(np.ones((256, 320)))
+    left_m = -rays[..., 0] * 1.65 / rays[..., 1]
+    view = GroundView.of(CAMERA, LEVEL_CAMERA_TO_GROUND, cell_m=0.5, range_m=20)
+    cells = view.occupancy((rays[..., 1] > 0) & (left_m > 0) & (left_m < 3))
+    places = {(10, 1): FREE, (10, 4): OCCUPIED, (10, -1): OCCUPIED, (-10, 1): UNKNOWN, (1, 0): UNKNOWN, (5, 9): UNKNOWN}
+    assert {xy: cells[tuple(((xy - view.corner_m) // 0.5).astype(int)[::-1])] for xy in places} == places
+
+
+def test_a_raw_stereo_pair_gives_depth_at_the_raw_left_pixels():
+    texture = cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, (600, 600, 3), np.uint8), (0, 0), 1)
+    views, pictures, depths = [], [], []
+    for offset_m, angles in [(0, (0.02, 0.06, 0.01)), (0.12, (-0.03, -0.02, 0))]:
+        turn = Rotation.from_euler("xyz", angles).as_matrix()
+        rays = PLUMB_BOB.back_project_image(np.ones((256, 320))) @ turn.T
+        depths.append(1.5 / rays[..., 2])
+        on_wall = rays[..., :2] * depths[-1][..., None] + (offset_m, 0)
+        pictures.append(cv2.remap(texture, np.float32(on_wall * 200 + 300), None, cv2.INTER_LINEAR))
+        views.append(View(PLUMB_BOB, CAMERA, tuple(turn.ravel()), offset_m))
+    error = np.abs(Stereo(*views).depth_m(*pictures) / depths[0] - 1)[20:-20, 130:-40]
+    assert (error < 0.02).mean() > 0.95
+
+
+def test_stereo_depth_agrees_with_kitti_s_lidar(data):
+    drive = read_drive(data / "kitti_raw")
+    left = drive.files[0].with_stem("0000000005")
+    views = [View(drive.camera, drive.camera, tuple(np.eye(3).ravel()), offset_m) for offset_m in (0, 0.5327)]
+    depth_m = Stereo(*views).depth_m(read_picture(left), read_picture(left.parents[2] / "image_03/data" / left.name))
+    lidar_m = cv2.imread(str(data / "kitti_raw/lidar_depth_image_02" / left.name), cv2.IMREAD_UNCHANGED) / 256
+    near = (lidar_m > 0) & (lidar_m < 30)
+    assert np.isfinite(depth_m[near]).mean() > 0.6
+    assert np.nanmedian(np.abs(depth_m[near] / lidar_m[near] - 1)) < 0.04

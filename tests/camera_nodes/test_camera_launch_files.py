@@ -1,0 +1,140 @@
+"""Each camera's launch file, against a publisher with that driver's topics and habits."""
+
+import functools
+import http.server
+import itertools
+import threading
+
+import cv2
+import numpy as np
+import pytest
+import yaml
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from toy_camera import CAMERA, COLOURS, Driver, header, write_model
+from upconv_interfaces.msg import BodyParts
+
+from launch_runner import description
+from upconv.geometry import CalibrationError
+from upconv.pictures import write_picture
+from upconv.taxonomy import PARTS, UNLABELLED
+from upconv.video import VideoWriter
+from upconv_ros.images import from_image, to_camera_info, to_image
+from upconv_ros.video_node import read_calibration
+
+RGB = COLOURS[Driver.labels]
+
+
+@pytest.fixture
+def launch(start, root, tmp_path):
+    model = write_model(tmp_path / "parts.onnx", PARTS)
+    return lambda file, *arguments: start(root / "run", "launch", "upconv_ros", file, f"model:={model}", *arguments)
+
+
+def stream(probe, messages, condition):
+    """Publish the messages, by topic, with ever new stamps and best effort, until the condition holds."""
+    publishers = [probe.node.create_publisher(type(m), topic, qos_profile_sensor_data) for topic, m in messages.items()]
+    seconds = itertools.count(1)
+
+    def send():
+        now = next(seconds)
+        for publisher, message in zip(publishers, messages.values(), strict=True):
+            message.header.stamp.sec = now
+            publisher.publish(message)
+
+    timer = probe.node.create_timer(0.1, send)
+    probe.until(condition)
+    timer.cancel()
+
+
+def with_surface(answers):
+    return answers and answers[-1].parts and all(part.has_surface for part in answers[-1].parts)
+
+
+def test_zed_with_alpha_and_half_size_millimetres_and_a_mask_file(launch, probe, tmp_path):
+    mask = np.full((128, 160), 255, np.uint8)
+    mask[110:] = 0
+    write_picture(tmp_path / "mask.png", mask)
+    launch("zed.launch.py", f"mask_file:={tmp_path / 'mask.png'}")
+    labels, clouds = probe.listen(Image, "/part_seg_node/labels"), probe.listen(PointCloud2, "/part_seg_node/points")
+    messages = {
+        "/zed/zed_node/rgb/color/rect/image": to_image(cv2.cvtColor(RGB, cv2.COLOR_RGB2BGRA), "bgra8", header(0)),
+        "/zed/zed_node/rgb/color/rect/camera_info": to_camera_info(CAMERA, header(0)),
+        "/zed/zed_node/depth/depth_registered": to_image(np.full((128, 160), 1500), "mono16", header(0)),
+    }
+    stream(probe, messages, lambda: labels and clouds)
+    found, depth_m = from_image(labels[0])[..., 0], np.frombuffer(clouds[0].data, "<f4").reshape(256, 320, 3)[..., 2]
+    assert (found[:220] == Driver.labels[:220]).all() and (found[220:] == UNLABELLED).all()
+    assert (depth_m[:220] == 1.5).all() and np.isnan(depth_m[220:]).all()
+
+
+def test_zed_s_old_topic_names(root):
+    (node,) = description.read(root / "launch/zed.launch.yaml", {"old_names": "true"}).processes
+    assert {"image:=/zed/zed_node/rgb/image_rect_color", "camera_info:=/zed/zed_node/rgb/camera_info"} < {*node.command}
+
+
+def test_bumblebee_s_bayer_pair_gives_3d_points(launch, probe):
+    launch("bumblebee.launch.py")
+    answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
+    speckle = cv2.GaussianBlur(np.random.default_rng(0).normal(0, 40, (256, 320, 1)), (0, 0), 1)[..., None]
+    messages = {}
+    for side, disparity in [("left", 0), ("right", 18)]:
+        rgb = np.roll(np.roll(RGB + speckle, 90, axis=1), -disparity, axis=1).clip(0, 255)
+        mosaic = np.take_along_axis(rgb, np.tile([[1, 0], [2, 1]], (128, 160))[..., None], axis=2)
+        info = to_camera_info(CAMERA, header(0, side))
+        info.p[3] = -300 * 0.12 * (side == "right")
+        messages[f"/stereo_camera/{side}/image_raw"] = to_image(mosaic, "bayer_grbg8", header(0, side))
+        messages[f"/stereo_camera/{side}/camera_info"] = info
+    stream(probe, messages, lambda: answers and any(part.has_surface for part in answers[-1].parts))
+    (torso,) = (part for part in answers[-1].parts if part.name == "torso")
+    assert torso.point.z == pytest.approx(300 * 0.12 / 18, rel=0.02)
+
+
+def test_bumblebee_x_s_images_get_the_calibration_s_frame(launch, probe):
+    launch("bumblebee_x.launch.py", "serial:=s24")
+    answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
+    messages = {
+        "/Bumblebee_X/s24/rectified_left_image": to_image(RGB, "rgb8", header(0, "")),
+        "/Bumblebee_X/s24/left_camera_info": to_camera_info(CAMERA, header(0, "left")),
+        "/Bumblebee_X/s24/depth_image": to_image(np.full((256, 320), 2.0), "32FC1", header(0, "left")),
+    }
+    stream(probe, messages, lambda: with_surface(answers))
+    assert answers[-1].header.frame_id == "left"
+
+
+def test_an_uncalibrated_gopro_gives_2d_outputs_after_silence_has_been_explained(launch, probe, tmp_path):
+    (tmp_path / "quick.yaml").write_text("/**: {ros__parameters: {silence_s: 1}}")
+    other = probe.node.create_publisher(Image, "/camera/image_raw", 1)
+    process = launch("gopro.launch.py", f"params_file:={tmp_path / 'quick.yaml'}")
+    answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
+    probe.until(lambda: "no image on /image_raw: nobody publishes it" in process.output)
+    assert f"perhaps you meant {other.topic_name}" in process.output
+    yuyv = to_image(cv2.cvtColor(RGB, cv2.COLOR_RGB2YUV_YUY2), "yuv422_yuy2", header(0))
+    stream(probe, {"/image_raw": yuyv, "/camera_info": CameraInfo()}, lambda: answers)
+    assert {part.name for part in answers[0].parts} >= {"head", "torso"}
+
+
+def test_a_video_is_played_from_a_url_and_the_launch_ends_with_it(launch, probe, tmp_path):
+    with VideoWriter(tmp_path / "flight.mp4", fps=10) as video:
+        for _ in range(10):
+            video.write(RGB)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        labels = probe.listen(Image, "/part_seg_node/labels", wait=False)
+        process = launch("gopro.launch.py", f"source:=http://127.0.0.1:{server.server_port}/flight.mp4")
+        probe.until(lambda: labels and process.poll() is not None)
+        server.shutdown()
+    assert process.returncode == 0
+    assert (from_image(labels[0])[..., 0] == Driver.labels).mean() > 0.97
+
+
+def test_a_calibration_file_is_read_or_refused_with_the_cause(tmp_path):
+    info, path = to_camera_info(CAMERA, header(0, "")), tmp_path / "camera.yaml"
+    keys = {"camera_matrix": "k", "distortion_coefficients": "d", "rectification_matrix": "r", "projection_matrix": "p"}
+    matrices = {key: {"data": getattr(info, field).tolist()} for key, field in keys.items()}
+    path.write_text(yaml.safe_dump(matrices | {"image_width": 320, "image_height": 256}))
+    assert read_calibration(path) == info
+    path.write_text(yaml.safe_dump(matrices))
+    with pytest.raises(CalibrationError, match="lacks 'image_width'"):
+        read_calibration(path)
