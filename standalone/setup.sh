@@ -51,11 +51,16 @@ build_messages() {
     >"$workspace/$name.log" 2>&1 || { tail -n 30 "$workspace/$name.log" && false; }
 }
 
-# A killed process leaves its 64 MB of Fast DDS shared memory behind; a live one holds a lock on NAME_el.
+# A killed process leaves its shared memory behind: 64 MB of Fast DDS's, for which a live one holds a lock on NAME_el,
+# and a note of OpenMP's that is named after its process id.
 free_shared_memory() {
-  local lock
-  for lock in $(find /dev/shm -maxdepth 1 -name 'fastrtps_*_el' ! -name '*port*' -uid "$UID" -mmin +0.05 2>/dev/null); do
-    flock --nonblock "$lock" rm -f "${lock%_el}" "$lock" || true
+  local name
+  for name in $(find /dev/shm -maxdepth 1 -uid "$UID" -mmin +0.05 -printf '%f\n' 2>/dev/null); do
+    if [[ $name =~ ^(fastrtps_.*)_el$ ]]; then
+      flock --nonblock "/dev/shm/$name" rm -f /dev/shm/{"${BASH_REMATCH[1]}"{,_el},"sem.${BASH_REMATCH[1]}_mutex"} || true
+    elif [[ $name =~ ^__KMP_REGISTERED_LIB_([0-9]+)_ && ! -d /proc/${BASH_REMATCH[1]} ]]; then
+      rm -f "/dev/shm/$name"
+    fi
   done
 }
 

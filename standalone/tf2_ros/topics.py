@@ -1,5 +1,7 @@
 """Transforms to and from /tf and /tf_static."""
 
+from typing import TypeAlias
+
 from geometry_msgs.msg import TransformStamped
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -8,7 +10,7 @@ from tf2_msgs.msg import TFMessage
 from tf2_ros.buffer import Buffer
 
 _DEPTH = 100
-Transforms = TransformStamped | list[TransformStamped]
+Transforms: TypeAlias = TransformStamped | list[TransformStamped]
 
 
 def _as_list(transforms: Transforms) -> list[TransformStamped]:

@@ -18,7 +18,7 @@ def to_body_parts(parts: list[Part], frame: Frame) -> BodyParts:
     message = BodyParts(header=frame.header)
     for part in parts:
         entry = BodyPart(name=part.name, person=part.person, confidence=part.confidence, area_px=part.area_px)
-        entry.centroid_px, entry.inner_px = np.float32([part.centroid_px, part.inner_px])
+        entry.centroid_px, entry.inner_px = np.array([part.centroid_px, part.inner_px], np.float32)
         if frame.depth_m is not None and frame.camera is not None:
             surface = find_surface(frame.depth_m, frame.camera, part.inner_px, part.inner_radius_px)
             if surface is not None:

@@ -41,11 +41,11 @@ class SyntheticDrive:
         along_m, aside_m = self._ahead_m + index * self.period_s * SPEED_M_S, np.abs(across_m)
         line = (np.abs(aside_m - LANE_M + 0.2) < 0.07) | ((aside_m < 0.07) & (along_m % 9 < 3))
         kind = np.where(line, 3, np.digitize(aside_m, [LANE_M, LANE_M + 0.4]))  # asphalt, gravel, grass, paint
-        colours = np.float32([(112, 112, 116), (140, 128, 104), (84, 108, 48), (230, 230, 225)])[kind]
+        colours = np.array([(112, 112, 116), (140, 128, 104), (84, 108, 48), (230, 230, 225)])[kind]
         fine, coarse = (
             cv2.remap(self._grain, across_m * k % _TILE, along_m * k % _TILE, cv2.INTER_LINEAR) for k in (30, 2)
         )
-        shade = 1 + np.float32([0.03, 0.14, 0.2, 0.03])[kind] * (fine + coarse / 2)
+        shade = 1 + np.array([0.03, 0.14, 0.2, 0.03])[kind] * (fine + coarse / 2)
         picture = self._backdrop.copy()
         picture[self._horizon :] = (colours * shade[..., None]).clip(0, 255)
         return cv2.GaussianBlur(picture, (3, 3), 0)

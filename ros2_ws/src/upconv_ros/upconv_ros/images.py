@@ -14,7 +14,7 @@ def to_image(array: np.ndarray, encoding: str, header: Header) -> Image:
     height, width = array.shape[:2]
     pixels = np.ascontiguousarray(array, dtype).reshape(height, width * channels)
     message = Image(header=header, height=height, width=width, encoding=encoding, step=pixels[0].nbytes)
-    message.data.frombytes(memoryview(pixels).cast("B"))
+    message.data.frombytes(pixels.data.cast("B"))
     return message
 
 
@@ -28,7 +28,7 @@ def to_point_cloud(points: np.ndarray, header: Header) -> PointCloud2:
     height, width = points.shape[:2]
     fields = [PointField(name=n, offset=4 * i, datatype=PointField.FLOAT32, count=1) for i, n in enumerate("xyz")]
     message = PointCloud2(header=header, height=height, width=width, fields=fields, point_step=12, row_step=12 * width)
-    message.data.frombytes(memoryview(np.ascontiguousarray(points, "<f4")).cast("B"))
+    message.data.frombytes(np.ascontiguousarray(points, "<f4").data.cast("B"))
     return message
 
 

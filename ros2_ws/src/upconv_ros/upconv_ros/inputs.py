@@ -50,9 +50,8 @@ class Input:
         self._fit = kind, reliability = fit
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         profile = QoSProfile(depth=1, reliability=reliability)
-        self._subscription = self._node.create_subscription(
-            kind, self._name, self._on_message, profile, event_callbacks=quiet
-        )
+        callback: Any = self._on_message  # rclpy's annotation does not know of its two-argument callbacks
+        self._subscription = self._node.create_subscription(kind, self._name, callback, profile, event_callbacks=quiet)
 
     def explain_silence(self) -> str:
         topics = dict(self._node.get_topic_names_and_types())
