@@ -14,7 +14,7 @@ from upconv.model_file import METADATA_KEY, SIZE_STEP, ModelInfo
 from upconv.runtimes import OpenVino
 from upconv.training.checkpoint import Checkpoint, build_network
 
-TOLERANCE = 1e-3
+TOLERANCE = 0.03  # of any probability; storing weights as float16 moves them by a few thousandths
 
 
 def export(checkpoint_path: Path, out: Path) -> float:
@@ -49,8 +49,19 @@ def _write(model: torch.nn.Module, info: ModelInfo, path: Path) -> None:
             dynamo=False,
         )
     graph = onnx.load(path)
+    _store_as_float16(graph.graph)
     onnx.helper.set_model_props(graph, {METADATA_KEY: info.to_json()})
     onnx.save(graph, path)
+
+
+def _store_as_float16(graph: onnx.GraphProto) -> None:
+    """Halve the file. The runtimes fold the casts back to float32 when they load it."""
+    for tensor in graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1:
+            name, stored_name = tensor.name, f"{tensor.name}.float16"
+            values = onnx.numpy_helper.to_array(tensor).astype(np.float16)
+            tensor.CopyFrom(onnx.numpy_helper.from_array(values, stored_name))
+            graph.node.insert(0, onnx.helper.make_node("Cast", [stored_name], [name], to=onnx.TensorProto.FLOAT))
 
 
 def _largest_difference(model: torch.nn.Module, info: ModelInfo, path: Path) -> float:
