@@ -1,0 +1,1 @@
+"""Hears orders and "stop" with pocketsphinx, and answers in text and aloud."""

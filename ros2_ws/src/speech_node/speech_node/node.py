@@ -1,0 +1,137 @@
+"""The speech node: sound and text in, commands and replies out."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from rclpy.clock import Clock, ClockType
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.time import Time
+from std_msgs.msg import Header, String
+from upconv_interfaces import msg
+
+from speech_node import speaker
+from speech_node.audio import Converter
+from speech_node.conversation import Command, Response
+from speech_node.errors import AudioError
+from speech_node.features import RATE_HZ, STEP_S
+from speech_node.listener import Listener
+from speech_node.sources import Microphone, Playback
+from speech_node.vocabulary import DEFAULT_WORDS, Vocabulary
+from upconv_ros.spin import run_node
+
+HEARTBEAT_S = 0.09
+AUDIO_QUEUE = 1000
+
+
+class SpeechNode(Node):
+    def __init__(self) -> None:
+        super().__init__("speech_node")
+        source = self._setting("source", "microphone")
+        self._listener = Listener(Vocabulary.load(Path(self._setting("words", "") or DEFAULT_WORDS).expanduser()))
+        self._speaker = self._find_speaker() if self.declare_parameter("aloud", True).value else None
+        self._convert = Converter()
+        self._unreported_s = 0.0
+        self._deaf = False
+
+        self._commands = self.create_publisher(msg.Command, "command", 10)
+        self._said = self.create_publisher(String, "said", 10)
+        self._heartbeat = self.create_publisher(Header, "~/heartbeat", 10)
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self.create_subscription(msg.Dialogue, "dialogue", self._on_dialogue, latched)
+        self.create_subscription(String, "say", lambda message: self._say(message.data), 10)
+        self.create_subscription(String, "text", self._on_text, 10)
+
+        self._source: Microphone | Playback | None = None
+        device = self._setting("device", "")
+        if source == "topic":
+            self.create_subscription(msg.Audio, "audio", self._on_audio, AUDIO_QUEUE)
+        elif source == "microphone":
+            self._source = Microphone(device)
+            self.create_timer(STEP_S, self._poll, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        else:
+            self._source = Playback(Path(source).expanduser(), lambda: self.get_clock().now().nanoseconds / 1e9)
+            self.create_timer(STEP_S, self._poll)
+
+    def destroy_node(self) -> None:
+        for device in (self._source, self._speaker):
+            if device:
+                device.close()
+        super().destroy_node()
+
+    def _setting(self, name: str, default: str) -> str:
+        return str(self.declare_parameter(name, default).value)
+
+    def _find_speaker(self) -> speaker.Speaker | None:
+        try:
+            return speaker.Speaker()
+        except AudioError as error:
+            self.get_logger().info(f"{error}, so replies are text only.")
+            return None
+
+    def _on_audio(self, block: msg.Audio) -> None:
+        try:
+            samples = self._convert(np.frombuffer(block.samples, np.float32), block.sample_rate_hz, block.channels)
+        except AudioError as error:
+            self.get_logger().error(f"Ignoring a block of audio. {error}", throttle_duration_sec=5)
+            return
+        length_ns = len(block.samples) // block.channels * 10**9 // block.sample_rate_hz
+        self._hear(samples, length_ns / 1e9, Time.from_msg(block.header.stamp) + Duration(nanoseconds=length_ns))
+
+    def _poll(self) -> None:
+        samples = self._source.poll() if self._source else None
+        if samples is None and not self._deaf:
+            self._act(self._listener.conversation.stop(), self.get_clock().now())
+            self._say("I cannot hear. Please check the microphone.")
+        if samples is not None:
+            if self._deaf:
+                self._say("I can hear again.")
+            self._hear(samples, len(samples) / RATE_HZ, self.get_clock().now())
+        self._deaf = samples is None
+
+    def _hear(self, samples: np.ndarray, length_s: float, end: Time) -> None:
+        self._act([event.response for event in self._listener.hear(samples)], end)
+        self._unreported_s += length_s
+        if self._unreported_s >= HEARTBEAT_S:
+            self._unreported_s = 0.0
+            self._heartbeat.publish(Header(stamp=end.to_msg()))
+
+    def _on_text(self, message: String) -> None:
+        self._act(self._listener.read(message.data), self.get_clock().now())
+
+    def _on_dialogue(self, dialogue: msg.Dialogue) -> None:
+        if dialogue.moving and not self._listener.moving and self._speaker:
+            self._speaker.hush()
+            self._listener.cut_own_voice(self._speaker.remaining_s)
+        if dialogue.moving and self._deaf:
+            self._act(self._listener.conversation.stop(), self.get_clock().now())
+        self._listener.moving = dialogue.moving
+        self._listener.conversation.awaiting_answer = dialogue.awaiting_answer
+
+    def _act(self, responses: Iterable[Response], stamp: Time) -> None:
+        for response in responses:
+            if isinstance(response, Command):
+                self._commands.publish(msg.Command(header=Header(stamp=stamp.to_msg()), **asdict(response)))
+            else:
+                self._say(response.text)
+
+    def _say(self, text: str) -> None:
+        if text:
+            self._said.publish(String(data=text))
+        if not self._speaker:
+            return
+        if self._listener.moving or not text.strip():
+            self._speaker.play(speaker.tone())
+            return
+        try:
+            self._speaker.play(speaker.speech(text))
+            self._listener.expect_own_voice(text, self._speaker.remaining_s)
+        except AudioError as error:
+            self.get_logger().error(str(error))
+
+
+def main() -> None:
+    run_node(SpeechNode)
