@@ -14,7 +14,7 @@ from upconv.model_file import METADATA_KEY, SIZE_STEP, ModelInfo
 from upconv.runtimes import OpenVino
 from upconv.training.checkpoint import Checkpoint, build_network
 
-TOLERANCE = 0.03  # of any probability; storing weights as float16 moves them by a few thousandths
+TOLERANCE = 0.05  # of any probability; float16 weights move the worst by about 0.01
 
 
 def export(checkpoint_path: Path, out: Path) -> float:

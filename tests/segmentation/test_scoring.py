@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from upconv import Segmenter, UpconvError
+from upconv.evaluation import evaluate, mirror_and_move
+from upconv.evaluation.kitti import curve_scores
+from upconv.evaluation.pixels import PixelCounts
+from upconv.segmentation import Segmentation
+from upconv.taxonomy import PARTS, PARTS_6, ROAD
+
+
+def result_of(labels, classes, confidence=1.0):
+    labels = np.array(labels)
+    chosen = labels == np.arange(len(classes))[:, None, None]
+    planes = np.where(chosen, confidence, (1 - confidence) / (len(classes) - 1))
+    return Segmentation(classes, planes.astype(np.float32), labels.shape[::-1])
+
+
+@given(st.integers(0, 999))
+def test_iou_is_the_overlap_of_masks_over_all_frames(seed):
+    predicted, truth = np.random.default_rng(seed).integers(0, 3, (2, 4, 6, 6), np.uint8)
+    truth[:, 0] = 255
+    counts = PixelCounts(ROAD)
+    for labels, true in zip(predicted, truth, strict=True):
+        counts.add(result_of(labels, ROAD), true)
+    ours, theirs = predicted[:, 1:] == 2, truth[:, 1:] == 2
+    assert counts.iou()["ego_lane"] == pytest.approx(100 * (ours & theirs).sum() / (ours | theirs).sum())
+
+
+def test_finer_classes_are_merged_and_coarser_ones_refused():
+    counts = PixelCounts(PARTS_6)
+    counts.add(result_of([[PARTS.index("left_hand"), PARTS.index("right_lower_arm")]], PARTS), np.uint8([[4, 4]]))
+    assert counts.iou() == {"lower_arms": 100}
+    with pytest.raises(UpconvError, match="cannot tell"):
+        PixelCounts(PARTS).add(result_of([[0]], PARTS_6), np.uint8([[0]]))
+
+
+def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
+    counts = PixelCounts(ROAD)
+    counts.add(result_of([[1, 1, 1, 1, 0]], ROAD, confidence=0.95), np.uint8([[1, 1, 1, 0, 0]]))
+    assert counts.calibration_error() == pytest.approx(95 - 75, abs=0.01)
+
+
+def test_a_moved_picture_keeps_its_labels_on_it_with_sides_swapped():
+    rgb, truth = np.zeros((10, 10, 3), np.uint8), np.zeros((10, 10), np.uint8)
+    rgb[2, 1], truth[2, 1] = 255, PARTS.index("left_hand")
+    rgb, truth = mirror_and_move(rgb, truth, PARTS, np.random.default_rng(0))
+    assert truth.shape == (13, 16)
+    assert truth[rgb[..., 0] == 255].tolist() == [PARTS.index("right_hand")]
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 255)), min_size=1))
+def test_max_f_is_the_best_f1_of_any_threshold(cells):
+    true, level = np.array(cells, int).T
+    counts = np.zeros((2, 256), int)
+    np.add.at(counts, (true, level), 1)
+    best = max(2 * true[level >= t].sum() / (true.sum() + (level >= t).sum()) for t in level)
+    assert curve_scores(counts)["max_f"] == pytest.approx(100 * best)
+
+
+def test_kitti_is_scored_by_ground_area(tmp_path):
+    """A camera 1.5 m up sees road everywhere but is told that it ends at 26 m: half of the 6 to 46 m that count."""
+    focal, horizon = 400, 10
+    truth = np.zeros((120, 1400, 3), np.uint8)
+    truth[..., 0] = 255
+    truth[: horizon + round(focal * 1.5 / 26) - 1, :, 2] = 255
+    for name in ("image_2/uu_000000.png", "gt_image_2/uu_road_000000.png", "calib/uu_000000.txt"):
+        (path := tmp_path / "training" / name).parent.mkdir(parents=True)
+        Image.fromarray(truth).save(path, "png")
+    path.write_bytes(
+        b"P2: 400 0 700 0 0 400 10 0 0 0 1 0\r\n\r\nR0_rect: 1 0 0 0 1 0 0 0 1\r\n"
+        b"Tr_cam_to_road: 1 0 0 0 0 1 0 -1.5 0 0 1 0\r\n"
+    )
+    scores = evaluate(lambda rgb: result_of(np.ones(rgb.shape[:2]), ROAD), "kitti_road", tmp_path, "val")
+    assert scores["max_f"] == scores["uu_road_max_f"] == pytest.approx(100 * 2 / 3, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("model", "dataset", "moved", "measure", "floor"),
+    [
+        ("parts", "freiburg_sitting", False, "mean_iou", 57),
+        ("parts", "freiburg_sitting", True, "mean_iou", 57),
+        ("road", "kitti_road", False, "max_f", 93),
+        ("road", "camvid", False, "mean_iou", 93),
+    ],
+)
+def test_the_shipped_models_keep_their_accuracy(data, model, dataset, moved, measure, floor):
+    assert evaluate(Segmenter.load(model, 1), dataset, data / dataset, "val", moved)[measure] >= floor
