@@ -10,6 +10,7 @@ launch:
       exec: video_source
       output: screen
       on_exit: shutdown
+      env: [{name: OPENCV_LOG_LEVEL, value: ERROR}]
       param:
         - {name: source, value: $(var source), type: str}
         - {name: calibration, value: $(var calibration), type: str}

@@ -13,11 +13,14 @@ from pathlib import Path
 from unittest import mock
 
 SCRIPT = """#!/usr/bin/env python
+import signal
 import sys
 
-try:
-    from {entry.module} import {entry.attr}
+on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_DFL)  # an interrupted import would print a traceback
+from {entry.module} import {entry.attr}
 
+try:
+    signal.signal(signal.SIGINT, on_ctrl_c)
     sys.exit({entry.attr}())
 except KeyboardInterrupt:
     sys.exit(130)

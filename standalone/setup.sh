@@ -28,6 +28,8 @@ check_machine() {
   printf '%s\n' "glibc 2.34" "$(getconf GNU_LIBC_VERSION 2>/dev/null)" | sort -CV ||
     fail "./run needs glibc 2.34 or later; use Ubuntu 22.04, Debian 12, RHEL 9 or something newer."
   type -P flock >/dev/null || fail "./run needs flock; install your distribution's util-linux package."
+  [[ $root != *[[:space:]:\;\$\#\'\"\(\)]* ]] ||
+    fail "The build tools cannot work in '$root'; move Upconv to a path without spaces, quotes or any of :;\$#()."
   [[ -w $root ]] || fail "./run keeps its environment in $root; clone Upconv into a folder that you can write to."
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null ||
     fail "./run needs Python 3.9 or later; install your distribution's python3 package."
@@ -66,7 +68,7 @@ free_shared_memory() {
 
 set_up() {
   unset PYTHONPATH PYTHONHOME LD_LIBRARY_PATH # a sourced ROS installation must not mix with ours
-  [[ -f $state/stamps/pixi ]] || check_machine
+  grep -qsF "$root " "$state/stamps/pixi" || check_machine
   step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" \
     python3 "$root/standalone/get_pixi.py" "$state/pixi"
   step environment "$(checksum "$root/pixi.toml")" \

@@ -91,12 +91,12 @@ def test_bumblebee_s_bayer_pair_gives_3d_points(launch, probe):
 
 
 def test_bumblebee_x_s_images_get_the_calibration_s_frame(launch, probe):
-    launch("bumblebee_x.launch.py", "serial:=s24")
+    launch("bumblebee_x.launch.py", "serial:=24012345")
     answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
     messages = {
-        "/Bumblebee_X/s24/rectified_left_image": to_image(RGB, "rgb8", header(0, "")),
-        "/Bumblebee_X/s24/left_camera_info": to_camera_info(CAMERA, header(0, "left")),
-        "/Bumblebee_X/s24/depth_image": to_image(np.full((256, 320), 2.0), "32FC1", header(0, "left")),
+        "/Bumblebee_X/serial_24012345/rectified_left_image": to_image(RGB, "rgb8", header(0, "")),
+        "/Bumblebee_X/serial_24012345/left_camera_info": to_camera_info(CAMERA, header(0, "left")),
+        "/Bumblebee_X/serial_24012345/depth_image": to_image(np.full((256, 320), 2.0), "32FC1", header(0, "left")),
     }
     stream(probe, messages, lambda: with_surface(answers))
     assert answers[-1].header.frame_id == "left"

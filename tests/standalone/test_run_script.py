@@ -50,6 +50,13 @@ def test_another_platform_gets_one_sentence(root, tmp_path):
     assert result.stderr == "./run needs Linux on x86-64; on Linux aarch64, use a ROS 2 Jazzy installation.\n"
 
 
+def test_a_path_that_the_build_tools_cannot_use_is_refused_before_any_download(root, tmp_path):
+    shutil.copytree(root / "standalone", tmp_path / "my robots/standalone")
+    result = run(shutil.copy(root / "run", tmp_path / "my robots"), "setup")
+    assert "move Upconv to a path without spaces" in result.stderr
+    assert not (tmp_path / "my robots/.pixi").exists()
+
+
 def test_a_command_runs_in_the_caller_s_folder_with_its_arguments_untouched(root, tmp_path):
     script = "import os, sys, rclpy, upconv_interfaces.msg; print(os.getcwd(), sys.argv[1:]); sys.exit(7)"
     result = run(root / "run", "python", "-c", script, "a b", "$x", cwd=tmp_path)

@@ -27,7 +27,10 @@ def run_node(factory: Callable[[], Node]) -> None:
     asked_to_end = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: asked_to_end.set())
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:  # such as a topic name that ROS does not allow
+        sys.exit(" ".join(str(error).partition(", at /")[0].split()))
     try:
         _spin(factory(), asked_to_end)
     except (UpconvError, ParameterException) as error:

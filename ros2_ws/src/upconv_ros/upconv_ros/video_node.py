@@ -37,7 +37,7 @@ class VideoNode(Node):
         if not self._images.get_subscription_count():
             return
         is_stream = bool(re.match(r"\w+://", self._source))
-        self._name = re.sub(r"//[^/]*@|\?.*", lambda m: "//" * m[0].startswith("//"), self._source)  # no passwords
+        self._name = re.sub(r"(?<=://)[^/]*@|\?.*", "", self._source)  # keeps passwords out of the log
         source = self._source if is_stream else str(Path(self._source).expanduser().absolute())
         if Path(source).is_char_device():
             self._capture = cv2.VideoCapture(source, cv2.CAP_V4L2)
