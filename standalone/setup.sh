@@ -68,7 +68,8 @@ free_shared_memory() {
 
 set_up() {
   unset PYTHONPATH PYTHONHOME LD_LIBRARY_PATH # a sourced ROS installation must not mix with ours
-  grep -qsF "$root " "$state/stamps/pixi" || check_machine
+  grep -qsxF "$root " "$state/stamps/place" || check_machine
+  step place "" "" rm -rf "$state"/{envs,pixi,workspace} "$state"/stamps/* # an environment does not survive a move
   step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" \
     python3 "$root/standalone/get_pixi.py" "$state/pixi"
   step environment "$(checksum "$root/pixi.toml")" \
