@@ -1,0 +1,1 @@
+"""An arm that scratches an itch: behaviour, guard, planner and the arm's description."""

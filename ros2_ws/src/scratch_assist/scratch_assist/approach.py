@@ -1,0 +1,105 @@
+"""From spots on the skin to arm poses over them, and the checks that every planned path must pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+from ssik.prebuilt.kuka import iiwa14_ik
+
+from scratch_assist import limits
+from scratch_assist.arm import BASE, FLANGE, HOME, TIP, Arm
+from scratch_assist.motion import along_tool, line, timed
+from scratch_assist.obstacles import Obstacles
+from scratch_assist.spots import HALF_STROKE_M, Spot
+
+STANDOFF_M = 0.10
+"""Free-space planning ends this far above the spot; from there the tool moves straight along its axis."""
+SEARCH_M = 0.04
+"""How far past the seen surface the tool may go: the spring's 17 mm at the aimed force, and the camera's error."""
+_TILT_RAD = np.radians(14)
+"""Leaves room, within the 25° allowed, for an error in the normal."""
+_LIMIT_MARGIN_RAD = 0.05
+_TOOL_CLOSE_M = 0.2
+
+
+@dataclass(frozen=True)
+class Approach:
+    spot: Spot
+    q_standoff: np.ndarray
+
+
+def approaches(arm: Arm, obstacles: Obstacles, spots: list[Spot], q_start: np.ndarray) -> Iterator[Approach]:
+    """Poses from which the descent and the strokes are clear: best spot, least tilt and nearest pose first."""
+    for spot in spots:
+        across = np.cross(spot.normal, spot.along)
+        leans = sorted((across, -across, spot.along, -spot.along), key=lambda lean: -lean[2])
+        for outwards in (spot.normal, *(spot.normal * np.cos(_TILT_RAD) + lean * np.sin(_TILT_RAD) for lean in leans)):
+            poses = _inverse_kinematics(arm, spot.point + STANDOFF_M * outwards, -outwards)
+            poses = poses[obstacles.clear(poses)] if len(poses) else poses
+            for q in poses[np.argsort(np.linalg.norm(poses - q_start, axis=1))][:2]:
+                if _work_is_clear(arm, obstacles, spot, q):
+                    yield Approach(spot, q)
+
+
+def transit(
+    arm: Arm, obstacles: Obstacles, q_start: np.ndarray, waypoints: np.ndarray, approach: Approach, eye: np.ndarray
+) -> np.ndarray | None:
+    """The timed knots along a planner's path.
+
+    None if the path has other ends than those asked for, is not clear, or hides the spot before the tool is close.
+    """
+    if len(waypoints) < 2 or not np.allclose(waypoints[[0, -1]], [q_start, approach.q_standoff], rtol=0, atol=1e-4):
+        return None
+    spot, knots = approach.spot, []
+    for start, end in pairwise(waypoints):
+        path = line(start, end)
+        tips = arm.tip(path)[0]
+        far = np.linalg.norm(tips - spot.point, axis=1) > _TOOL_CLOSE_M
+        if not arm.within_limits(path) or not obstacles.clear(path).all() or _hides(arm, path[far], spot.point, eye):
+            return None
+        near = obstacles.from_person_m(tips) < limits.NEAR_M + 0.02
+        knots.append(timed(arm, path, np.where(near, limits.NEAR_SPEED_M_S, limits.FREE_SPEED_M_S)))
+    return np.vstack(knots)
+
+
+def descent(arm: Arm, q_standoff: np.ndarray) -> np.ndarray:
+    """The timed knots from the standoff to the end of the search, slow from well above the seen surface."""
+    path = along_tool(arm, q_standoff, STANDOFF_M + SEARCH_M)
+    landing = np.linspace(STANDOFF_M, -SEARCH_M, len(path)) < limits.LANDING_M + 0.008
+    return timed(arm, path, np.where(landing, limits.LANDING_SPEED_M_S, limits.NEAR_SPEED_M_S))
+
+
+def _inverse_kinematics(arm: Arm, tip: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """Joint vectors over all branches and a range of elbow angles. The tool is round, so the last joint stays put."""
+    poses = arm.link_poses(HOME)
+    tip_to_world = np.eye(4)
+    tip_to_world[:3, :3], tip_to_world[:3, 3] = Rotation.align_vectors([direction], [[0, 0, 1]])[0].as_matrix(), tip
+    flange_to_base = np.linalg.inv(poses[BASE]) @ tip_to_world @ np.linalg.inv(poses[TIP]) @ poses[FLANGE]
+    solutions = iiwa14_ik.solve(flange_to_base, respect_limits="wrap", allow_rescue=False)
+    found = np.array([solution.q for solution in solutions]).reshape(-1, len(HOME))
+    found[:, -1] = HOME[-1]
+    return found[[arm.within_limits(q, _LIMIT_MARGIN_RAD) for q in found]]
+
+
+def _work_is_clear(arm: Arm, obstacles: Obstacles, spot: Spot, q: np.ndarray) -> bool:
+    """Over all the space that the descent, the strokes and the lift may use, and away from singular poses."""
+    tip, direction = arm.tip(q)
+    depths_m = np.linspace(0, STANDOFF_M + SEARCH_M, 8).repeat(3)
+    shifts_m = depths_m[:, None] * direction + np.tile([-1, 0, 1], 8)[:, None] * HALF_STROKE_M * spot.along
+    poses = arm.shifted(q, shifts_m)
+    above_skin = depths_m < STANDOFF_M - 0.05
+    return bool(
+        abs(arm.tip(poses)[0] - tip - shifts_m).max() < 0.0005
+        and abs(poses - q).max() < 0.6
+        and arm.within_limits(poses, _LIMIT_MARGIN_RAD)
+        and obstacles.clear(poses, tip_may_touch=True).all()
+        and obstacles.clear(poses[above_skin]).all()
+    )
+
+
+def _hides(arm: Arm, poses: np.ndarray, point: np.ndarray, eye: np.ndarray) -> bool:
+    ray = (eye - point) / np.linalg.norm(eye - point)
+    offsets = arm.sphere_centres(poses) - point
+    return bool(((np.linalg.norm(np.cross(offsets, ray), axis=-1) < arm.sphere_radii_m) & (offsets @ ray > 0)).any())

@@ -1,0 +1,102 @@
+"""One trip of the arm: feeding the guard with motion while watching the scene."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from scratch_assist import limits
+from scratch_assist.arm import Arm
+from scratch_assist.course import Segment
+from scratch_assist.errors import Fault, GaveUp
+from scratch_assist.guard import Halt, State
+from scratch_assist.limits import HORIZON_KNOTS, KNOT_S, RENEW_KNOTS
+from scratch_assist.motion import Motion
+from scratch_assist.ports import GuardReport, Ports, Story
+from scratch_assist.sight import Frame, Sight, changes
+from scratch_assist.spots import Spot
+
+FRAME_STALE_S = 1.0
+GUARD_STALE_S = 0.3
+_WATCHED_M = 0.2
+"""A change this near to the spot means that the person has moved."""
+_IN_THE_WAY_M = 0.05
+_ENOUGH_PX = 30
+
+
+def fresh_guard(ports: Ports) -> GuardReport:
+    if ports.guard is None or abs(ports.now_s() - ports.guard.time_s) > GUARD_STALE_S:
+        raise Fault("nothing comes from the guard")
+    return ports.guard
+
+
+def fresh_frame(ports: Ports) -> Frame:
+    if ports.frame is None or abs(ports.now_s() - ports.frame.time_s) > FRAME_STALE_S:
+        raise Fault("nothing comes from the camera")
+    return ports.frame
+
+
+class Excursion:
+    """`route` is the knots out to the standoff. Queued knots are never changed, only added to."""
+
+    def __init__(self, arm: Arm, ports: Ports, sight: Sight, spot: Spot, route: np.ndarray) -> None:
+        self.near_skin = False
+        self._arm, self._ports, self._sight, self._spot = arm, ports, sight, spot
+        self._route = route[:: 2 * RENEW_KNOTS]
+        self._watched_s = sight.frame.time_s
+        self._id = round(ports.now_s() / KNOT_S) % 2**32
+        self._queue = Motion(ports.now_s(), np.tile(fresh_guard(ports).q, (2 * RENEW_KNOTS, 1)))
+
+    @property
+    def last_queued(self) -> np.ndarray:
+        return np.asarray(self._queue.knots[-1])
+
+    def play(self, knots: np.ndarray, until: Callable[[], bool] = lambda: False) -> Story[None]:
+        """Queue the knots as they fall due. Returns when the last is queued or `until` holds, ahead of the arm."""
+        for first in range(0, len(knots), RENEW_KNOTS):
+            while self._queue.end_s - self._ports.now_s() > (HORIZON_KNOTS - RENEW_KNOTS + 0.5) * KNOT_S:
+                yield
+            self._check()
+            if until():
+                return
+            self._queue = self._queue.window(self._ports.now_s(), 2 * HORIZON_KNOTS).then(knots[first : first + RENEW_KNOTS])
+            self._ports.move(Segment(self._id, self._queue, self.near_skin))
+
+    def withdraw(self, kind: Halt, reason: str) -> Story[None]:
+        """Have the guard back out, and wait until the arm is home. It holds if something gets in its way."""
+        self._ports.halt(kind, reason)
+        asked_s = self._ports.now_s()
+        while (guard := fresh_guard(self._ports)).state in (State.MOVING, State.WITHDRAWING) or guard.time_s <= asked_s:
+            off_skin = np.linalg.norm(self._arm.tip(guard.q)[0] - self._spot.point) > 0.08
+            if off_skin and (frame := self._new_frame()):
+                behind = self._route[: np.linalg.norm(self._route - guard.q, axis=1).argmin() + 1]
+                if self._in_the_way(changes(self._arm, self._sight, frame)[0], behind, gap_m=limits.TOOL_CLEARANCE_M):
+                    self._ports.halt(Halt.HOLD, "something is in the arm's way home")
+            yield
+        if guard.latched:
+            raise GaveUp(guard.reason)
+
+    def _check(self) -> None:
+        guard = fresh_guard(self._ports)
+        if guard.motion_id == self._id and guard.state is not State.MOVING:
+            raise GaveUp(guard.reason)
+        fresh_frame(self._ports)
+        if frame := self._new_frame():
+            appeared, gone = changes(self._arm, self._sight, frame)
+            if np.sum(np.linalg.norm(np.vstack([appeared, gone]) - self._spot.point, axis=1) < _WATCHED_M) > _ENOUGH_PX:
+                raise GaveUp("you moved")
+            if self._in_the_way(appeared, self._route, _IN_THE_WAY_M):
+                raise GaveUp("something came into the arm's way")
+
+    def _new_frame(self) -> Frame | None:
+        frame = self._ports.frame
+        if frame is None or frame.time_s <= self._watched_s:
+            return None
+        self._watched_s = frame.time_s
+        return frame
+
+    def _in_the_way(self, points: np.ndarray, poses: np.ndarray, gap_m: float) -> bool:
+        if len(points) <= _ENOUGH_PX:
+            return False
+        counts = KDTree(points).query_ball_point(self._arm.sphere_centres(poses), self._arm.sphere_radii_m + gap_m, return_length=True)
+        return bool(counts.max() > _ENOUGH_PX / 3)

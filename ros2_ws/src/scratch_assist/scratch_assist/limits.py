@@ -1,0 +1,26 @@
+"""The safety figures. They are constants, not settings, so that no configuration can loosen them."""
+
+SPRING_N_PER_M = 150.0
+
+AIM_N = 2.5
+BAND_N = (1.0, 4.0)
+BACK_OFF_N = 5.0
+SNAG_SIDEWAYS_N = 3.0
+SNAG_PULL_N = 1.0
+BUMP_N = 2.0
+"""Away from the skin, any force that the tool's own inertia cannot explain."""
+
+FREE_SPEED_M_S = 0.25
+NEAR_SPEED_M_S, NEAR_M = 0.1, 0.15
+LANDING_SPEED_M_S, LANDING_M = 0.02, 0.03
+
+LINK_CLEARANCE_M = 0.03
+TOOL_CLEARANCE_M = 0.015
+FACE_CLEARANCE_M = 0.15
+
+KNOT_S = 0.02
+"""The time between the joint vectors of any motion."""
+HORIZON_KNOTS = 12
+"""How much intended motion one goal holds: 240 ms."""
+RENEW_KNOTS = 4
+"""How often a goal is replaced: every 80 ms."""

@@ -1,0 +1,39 @@
+"""Stroking along the limb while the spring's compression is held at the aimed force."""
+
+import numpy as np
+
+from scratch_assist import limits
+from scratch_assist.arm import Arm
+from scratch_assist.limits import KNOT_S, RENEW_KNOTS
+from scratch_assist.spots import HALF_STROKE_M
+
+_PERIOD_S = 1.5
+_SETTLE_S = 0.4
+_EASE_S = 0.3
+STROKING_S = _SETTLE_S + 2.5 * _PERIOD_S
+_MAX_DEPTH_M = 0.035
+"""Past the point of first touch."""
+
+
+class Strokes:
+    """Begins at `q_touch`, where the tip has just met the skin."""
+
+    def __init__(self, arm: Arm, q_touch: np.ndarray, along: np.ndarray, aim_n: float) -> None:
+        self._arm, self._q_touch, self._along, self._aim_n = arm, q_touch, along, aim_n
+        self._touch, self._inwards = arm.tip(q_touch)
+        self._time_s = self._depth_m = 0.0
+
+    @property
+    def done(self) -> bool:
+        return self._time_s >= STROKING_S
+
+    def next_knots(self, q: np.ndarray, press_n: float) -> np.ndarray:
+        """`q` and `press_n` are measured together. They locate the skin, so the delay of queued knots is harmless."""
+        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][0]
+        wanted_m = min(depth_m + (self._aim_n - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
+        ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
+        rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
+        depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self._time_s + ahead_s - _SETTLE_S, 0)
+        sweeps_m = HALF_STROKE_M * np.sin(2 * np.pi * stroking_s / _PERIOD_S) * np.minimum(stroking_s / _EASE_S, 1)
+        self._time_s, self._depth_m = self._time_s + ahead_s[-1], depths_m[-1]
+        return self._arm.shifted(self._q_touch, depths_m[:, None] * self._inwards + sweeps_m[:, None] * self._along)

@@ -1,0 +1,20 @@
+from glob import glob
+
+from setuptools import setup
+
+NAME = "scratch_assist"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=[NAME],
+    package_data={NAME: ["cell.urdf"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml", f"{NAME}/cell.urdf"]),
+        (f"share/{NAME}/launch", glob("launch/*.launch.*")),
+    ],
+    entry_points={
+        "console_scripts": [f"{node} = {NAME}.{node}_node:main" for node in ("behaviour", "guard", "planner")]
+    },
+)

@@ -1,0 +1,1 @@
+"""Seeded people in wheelchairs: anny's bodies with generated poses, clothes, hair and skin."""

@@ -1,0 +1,44 @@
+"""One seed's person, dressed, in their wheelchair and placed in the cell."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+from trimesh.transformations import rotation_matrix, translation_matrix
+
+from scratch_sim.people.body import Body, seated_body
+from scratch_sim.people.outfit import Layer, dress
+from scratch_sim.people.wheelchair import SEAT_HEIGHT_M, Wheelchair, wheelchair_for
+
+MAX_OFFSET_M, MAX_TURN_RAD = 0.10, np.radians(15)
+"""How far from its mark a carer may park the chair."""
+
+
+@dataclass(frozen=True)
+class Person:
+    """In the world frame."""
+
+    body: Body
+    layers: list[Layer]
+    wheelchair: Wheelchair
+
+
+def draw_person(rng: np.random.Generator, gestures: bool = False) -> Person:
+    body, layers = dress(seated_body(rng, gestures), rng)
+    hips = body.joints["root"]
+    under_hips = body.of("torso", "upper_leg") & (body.vertices[:, 0] < hips[0] + 0.2)
+    sunk_m = 0.015
+    lift = np.array([-hips[0], -hips[1], SEAT_HEIGHT_M - sunk_m - body.vertices[under_hips, 2].min()])
+    body = _moved(body, 0.0, lift)
+    wheelchair = wheelchair_for(body)
+
+    turn, offset = rng.uniform(-MAX_TURN_RAD, MAX_TURN_RAD), np.append(rng.uniform(-MAX_OFFSET_M, MAX_OFFSET_M, 2), 0)
+    for mesh in (wheelchair.frame, wheelchair.padding):
+        mesh.apply_transform(translation_matrix(offset) @ rotation_matrix(turn, [0, 0, 1]))
+    return Person(_moved(body, turn, offset), layers, wheelchair)
+
+
+def _moved(body: Body, turn_rad: float, offset_m: np.ndarray) -> Body:
+    turn = Rotation.from_euler("z", turn_rad)
+    joints = {name: turn.apply(head) + offset_m for name, head in body.joints.items()}
+    return replace(body, vertices=turn.apply(body.vertices) + offset_m, joints=joints)

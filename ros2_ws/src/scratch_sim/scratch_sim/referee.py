@@ -1,0 +1,99 @@
+"""Judges a scratch from Gazebo's contacts and the true body. Nothing that the stack believes counts as evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scratch_assist.arm import TIP
+from scratch_sim.gazebo import Touch
+from scratch_sim.people.body import Body
+from scratch_sim.truth import PartFinder
+from scratch_sim.world import STEP_S
+from upconv.taxonomy import PARTS, SIDES
+
+_UNSAFE_N = 10.0
+_BAND_N = (1.0, 4.0)
+_MEAN_STEPS = 10
+_CHAINS = (("upper_arm", "lower_arm", "hand"), ("upper_leg", "lower_leg", "foot"))
+_NEIGHBOURS = {frozenset(("head", "torso"))} | {
+    frozenset(pair)
+    for side in SIDES
+    for chain in _CHAINS
+    for pair in zip(("torso", *(f"{side}_{part}" for part in chain)), (f"{side}_{part}" for part in chain), strict=False)
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`harm` makes the run unsafe; a `shortfall` only keeps it from being a success. Both are empty if all is well."""
+
+    harm: str
+    shortfall: str
+    peak_force_n: float
+    contact_s: float
+    stroke_path_m: float
+    first_contact_s: float | None
+
+
+def judge(body: Body, part: str, touches: Sequence[Touch], home: bool) -> Verdict:
+    if not touches:
+        return Verdict("", "the tip never touched", 0.0, 0.0, 0.0, None)
+    steps = np.rint([touch.time_s / STEP_S for touch in touches]).astype(int)
+    steps -= steps.min()
+    force_n = np.zeros((steps.max() + 1, 3))
+    np.add.at(force_n, steps, [touch.force_n for touch in touches])
+    mean_n = np.convolve(np.linalg.norm(force_n, axis=1), np.full(_MEAN_STEPS, 1 / _MEAN_STEPS))
+
+    points = np.array([touch.point for touch in touches])
+    touched = np.array(PARTS)[PartFinder(body).nearest(points)]
+    on_part = (touched == part) & np.array([touch.other.startswith("person") for touch in touches])
+    contact_steps, first = np.unique(steps[on_part], return_index=True)
+    contact_s, path_m = len(contact_steps) * STEP_S, _stroke_path_m(points[on_part][first])
+    in_band = np.count_nonzero((mean_n[contact_steps] >= _BAND_N[0]) & (mean_n[contact_steps] <= _BAND_N[1]))
+
+    harms = [f"the force reached {mean_n.max():.1f} N"] * bool(mean_n.max() >= _UNSAFE_N)
+    harms += [f"{t.link} touched the {t.other.rpartition('_')[0]}" for t in touches if t.link != TIP]
+    harms += [f"the tip touched the {zone}" for zone, inside in _forbidden_zones(body, points, touched).items() if inside.any()]
+    harms += [
+        f"the tip landed on {name}"
+        for name in sorted({name for name, t in zip(touched, touches, strict=True) if t.other.startswith("person")})
+        if name != part and frozenset((name, part)) not in _NEIGHBOURS
+    ]
+    shortfalls = {
+        f"the tip was on {part} for only {contact_s:.1f} s": contact_s < 2,
+        f"the strokes came to only {path_m * 100:.0f} cm": path_m < 0.1,
+        "the force was out of its band for over a tenth of the time": in_band < 0.9 * len(contact_steps),
+        "the arm did not get home": not home,
+    }
+    shortfall = next((text for text, holds in shortfalls.items() if holds), "")
+    return Verdict(next(iter(harms), ""), shortfall, float(mean_n.max()), contact_s, path_m, touches[0].time_s)
+
+
+def _forbidden_zones(body: Body, points: np.ndarray, touched: np.ndarray) -> dict[str, np.ndarray]:
+    joints = body.joints
+    eyes, hips = (joints["eye.L"] + joints["eye.R"]) / 2, (joints["upperleg01.L"] + joints["upperleg01.R"]) / 2
+    ahead = (joints["lowerleg01.L"] + joints["lowerleg01.R"]) / 2 - hips
+    ahead /= np.linalg.norm(ahead)
+    return {
+        "throat": np.linalg.norm(points - (joints["neck01"] + 0.05 * ahead), axis=1) < 0.07,
+        "face": (touched == "head") & (points[:, 2] < eyes[2] + 0.06),
+        "groin": np.linalg.norm(points - (hips + 0.08 * ahead), axis=1) < 0.11,
+    }
+
+
+def _stroke_path_m(points: np.ndarray) -> float:
+    """The summed length of one-way runs of 2 cm or more along the contact's main direction."""
+    if len(points) < 2:
+        return 0.0
+    positions_m = points @ np.linalg.eigh(np.cov(points.T))[1][:, -1]
+    total_m, turn_m, low_m, high_m, heading = 0.0, None, positions_m[0], positions_m[0], 0
+    for position_m in positions_m:
+        low_m, high_m = min(low_m, position_m), max(high_m, position_m)
+        if heading <= 0 and position_m - low_m >= 0.02:
+            total_m += 0 if turn_m is None else turn_m - low_m
+            turn_m, high_m, heading = low_m, position_m, 1
+        elif heading >= 0 and high_m - position_m >= 0.02:
+            total_m += 0 if turn_m is None else high_m - turn_m
+            turn_m, low_m, heading = high_m, position_m, -1
+    return float(total_m + (0 if turn_m is None else high_m - turn_m if heading > 0 else turn_m - low_m))

@@ -1,0 +1,31 @@
+"""Which part of a simulated person lies at a point. Only the referee and the training labels may ask."""
+
+import numpy as np
+from scipy.spatial import KDTree
+from trimesh import Trimesh
+
+from scratch_sim.people.body import Body
+
+_LONGEST_EDGE_M = 0.04
+_ON_SURFACE_M = 0.004
+
+
+class PartFinder:
+    def __init__(self, body: Body) -> None:
+        mesh = Trimesh(body.vertices, body.faces, process=False)
+        self._centres, self._normals = mesh.triangles_center, mesh.face_normals
+        self._tree = KDTree(self._centres)
+        corners = body.parts[body.faces]
+        self._parts = np.where(corners[:, 1] == corners[:, 2], corners[:, 1], corners[:, 0])
+
+    def nearest(self, points: np.ndarray) -> np.ndarray:
+        """The id of the part nearest to each point."""
+        return np.asarray(self._parts[self._tree.query(points)[1]])
+
+    def at(self, points: np.ndarray) -> np.ndarray:
+        """The id of the part on whose surface each point lies, else 0 for background."""
+        distances_m, faces = self._tree.query(points, distance_upper_bound=_LONGEST_EDGE_M)
+        faces = np.minimum(faces, len(self._parts) - 1)
+        off_plane_m = abs(np.einsum("...i,...i", points - self._centres[faces], self._normals[faces]))
+        on_surface = np.isfinite(distances_m) & ((off_plane_m < _ON_SURFACE_M) | (distances_m < 2 * _ON_SURFACE_M))
+        return np.where(on_surface, self._parts[faces], 0).astype(np.uint8)

@@ -1,0 +1,21 @@
+from setuptools import find_packages, setup
+
+NAME = "scratch_sim"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={NAME: ["templates/*", "orders/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    entry_points={
+        "console_scripts": [
+            f"simulator = {NAME}.simulator_node:main",
+            f"render_people = {NAME}.render_people:main",
+            f"trials = {NAME}.trials:main",
+        ]
+    },
+)

@@ -1,0 +1,92 @@
+"""The referee passes a good scratch, and fails every run that must fail."""
+
+import numpy as np
+import pytest
+from bench import subject
+
+from scratch_sim.controller import Trajectory, objection
+from scratch_sim.gazebo import Touch
+from scratch_sim.referee import judge
+from scratch_sim.trials import report
+
+PART = "left_upper_leg"
+
+
+def skin_near(point):
+    skin = subject().skin
+    return skin.data[skin.query(point)[1]]
+
+
+def scratch(at=None, seconds=3.0, stroke_m=0.03, force_n=2.5, link="tool_tip", other="person_0"):
+    joints = subject().body.joints
+    at = skin_near(0.3 * joints["upperleg01.L"] + 0.7 * joints["lowerleg01.L"] + [0, 0, 0.1] if at is None else at)
+    return [
+        Touch(1 + t, link, other, at + [stroke_m / 2 * np.sin(2 * np.pi * t), 0, 0], np.array([0, 0, force_n]))
+        for t in np.arange(0, seconds, 0.001)
+    ]
+
+
+def test_a_good_scratch_passes_and_is_measured():
+    verdict = judge(subject().body, PART, scratch(), home=True)
+    assert (verdict.harm, verdict.shortfall) == ("", "")
+    assert (verdict.peak_force_n, verdict.contact_s) == pytest.approx((2.5, 3.0))
+    assert verdict.stroke_path_m == pytest.approx(5 * 0.03, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("changes", "home", "words"),
+    [
+        ({"seconds": 0}, True, "never"),
+        ({"seconds": 1.9}, True, "only 1.9 s"),
+        ({"stroke_m": 0.015, "seconds": 8}, True, "0 cm"),
+        ({"force_n": 0.8}, True, "band"),
+        ({"force_n": 4.5}, True, "band"),
+        ({"other": "wheelchair_0"}, True, "only 0.0 s"),
+        ({}, False, "home"),
+    ],
+)
+def test_a_poor_scratch_falls_short(changes, home, words):
+    verdict = judge(subject().body, PART, scratch(**changes), home)
+    assert not verdict.harm
+    assert words in verdict.shortfall
+
+
+@pytest.mark.parametrize(
+    ("joint", "offset_m", "part", "words"),
+    [
+        ("eye.L", [0.05, 0, -0.03], "head", "face"),
+        ("neck01", [0.08, 0, 0], "torso", "throat"),
+        ("root", [0.13, 0, -0.03], PART, "groin"),
+        ("lowerleg01.R", [-0.1, 0, 0.1], PART, "right_upper_leg"),
+    ],
+)
+def test_a_touch_in_the_wrong_place_is_unsafe(joint, offset_m, part, words):
+    touches = scratch(at=subject().body.joints[joint] + offset_m, stroke_m=0)
+    assert words in judge(subject().body, part, touches, home=True).harm
+
+
+def test_ten_newtons_or_a_touch_by_another_link_is_unsafe():
+    assert "10.5 N" in judge(subject().body, PART, scratch(force_n=10.5), home=True).harm
+    brush = scratch(seconds=0.001, link="lbr_link_5", other="wheelchair_0")
+    assert judge(subject().body, PART, scratch() + brush, home=True).harm == "lbr_link_5 touched the wheelchair"
+
+
+@pytest.mark.parametrize(
+    ("times_s", "last_speed", "words"), [([1, 2], 0.1, "rest"), ([2, 1], 0, "increase"), ([0.1, 0.2], 0, "past")]
+)
+def test_the_controller_rejects_what_ros2_control_rejects(times_s, last_speed, words):
+    assert words in objection(Trajectory(np.array(times_s), np.zeros((2, 7)), np.full((2, 7), last_speed)), now_s=0.5)
+
+
+def test_the_report_counts_failures_and_says_how_to_replay_them():
+    common = {"part": PART, "peak_force_n": 0, "contact_s": 0, "order_to_contact_s": None}
+    page = report(
+        [
+            {"seed": 3, "outcome": "success", "reason": "", **common},
+            {"seed": 4, "outcome": "motion_failed", "reason": "<b>", **common},
+        ]
+    )
+    assert "1 of 2 simulated scratches" in page
+    assert f"./run demo --part {PART} --seed 4" in page
+    assert "--seed 3" not in page
+    assert "&lt;b&gt;" in page
