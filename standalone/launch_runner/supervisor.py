@@ -27,7 +27,11 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _INTERRUPTED = 128 + signal.SIGINT
 _POLL_S = 0.05
 _TERMINATE_GRACE_S = 2.0
-_OUTPUT_SETTINGS = {"PYTHONUNBUFFERED": "1", "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}"}
+_NODE_SETTINGS = {
+    "PYTHONUNBUFFERED": "1",
+    "UPCONV_REPORT_SIGNALS": "1",
+    "RCUTILS_CONSOLE_OUTPUT_FORMAT": "{severity}: {message}",
+}
 _prctl = ctypes.CDLL(None).prctl
 
 
@@ -105,7 +109,7 @@ def _start(process: Process, stem: Path) -> subprocess.Popen:
     reader, writer = os.pipe()
     child = subprocess.Popen(
         command,
-        env=process.environment | _OUTPUT_SETTINGS,
+        env=process.environment | _NODE_SETTINGS,
         stdin=subprocess.DEVNULL,
         stdout=writer if process.shows_stdout else subprocess.DEVNULL,
         stderr=writer,

@@ -25,6 +25,11 @@ def test_two_people_give_two_sets(distance):
         assert min(np.abs(np.subtract(shifts, shift)).max() for shift in (0, distance)) < 2
 
 
+def test_two_heads_close_together_are_two_people():
+    heads = [part.centroid_px for part in parts_of(person_labels(0, 36)) if part.name == "head"]
+    assert sorted(heads) == [(54.5, 34.5), (90.5, 34.5)]
+
+
 @pytest.mark.parametrize("bar", [np.s_[30:36], np.s_[44:58], np.s_[120:135], np.s_[:, 150:160]])
 def test_a_robot_arm_in_front_does_not_split_a_person(bar):
     labels = person_labels(100)

@@ -7,6 +7,7 @@ import threading
 
 import cv2
 import numpy as np
+import psutil
 import pytest
 import yaml
 from rclpy.qos import qos_profile_sensor_data
@@ -90,8 +91,8 @@ def test_bumblebee_s_bayer_pair_gives_3d_points(launch, probe):
     assert torso.point.z == pytest.approx(300 * 0.12 / 18, rel=0.02)
 
 
-def test_bumblebee_x_s_images_get_the_calibration_s_frame(launch, probe):
-    launch("bumblebee_x.launch.py", "serial:=24012345")
+def test_bumblebee_x_s_images_get_the_calibration_s_frame_and_a_terminated_node_is_named(launch, probe):
+    process = launch("bumblebee_x.launch.py", "serial:=24012345")
     answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
     messages = {
         "/Bumblebee_X/serial_24012345/rectified_left_image": to_image(RGB, "rgb8", header(0, "")),
@@ -100,6 +101,10 @@ def test_bumblebee_x_s_images_get_the_calibration_s_frame(launch, probe):
     }
     stream(probe, messages, lambda: with_surface(answers))
     assert answers[-1].header.frame_id == "left"
+
+    psutil.Process(process.pid).children(recursive=True)[-1].terminate()
+    assert process.finish() == 1
+    assert "part_seg_node died" in process.output
 
 
 def test_an_uncalibrated_gopro_gives_2d_outputs_after_silence_has_been_explained(launch, probe, tmp_path):

@@ -12,6 +12,7 @@ GAP_SHARE = 0.12
 """Pieces join across twice this share of a body's size (the root of its area), such as behind a robot's arm."""
 HEAD_GAP_SHARE = 0.4
 """Likewise for the pieces of a head."""
+HEAD_ELONGATION = 1.6
 HEAD_SHARE = 0.25
 """A head with less than this share of the area of the largest one nearby is taken for a stray label."""
 GAP_COST = 10.0
@@ -28,8 +29,7 @@ def separate_people(body: np.ndarray, head: np.ndarray) -> np.ndarray:
     coarse_body, coarse_head = (_any_in_block(mask, step) for mask in (body, head))
     people = np.zeros(coarse_body.shape, np.int32)
     for group in _groups(coarse_body, GAP_SHARE):
-        heads = [each & coarse_head & group for each in _groups(coarse_head & group, HEAD_GAP_SHARE)]
-        heads = [each for each in heads if each.sum() >= HEAD_SHARE * max(map(np.sum, heads))]
+        heads = _heads(coarse_head & group)
         numbers = _nearest_along(group, coarse_body, heads) if len(heads) > 1 else 1
         people[group] = people.max() + numbers
     return people.repeat(step, 0).repeat(step, 1)[:height, :width] * body
@@ -47,6 +47,16 @@ def _groups(mask: np.ndarray, gap_share: float) -> list[np.ndarray]:
     distance = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
     count, groups = cv2.connectedComponents((distance <= gap_share * math.sqrt(areas.max())).view(np.uint8))
     return [groups == number for number in range(1, count)]
+
+
+def _heads(mask: np.ndarray) -> list[np.ndarray]:
+    """Pieces close together are one partly hidden head if together they have a head's shape."""
+    heads = []
+    for group in _groups(mask, HEAD_GAP_SHARE):
+        sides = np.add(cv2.minAreaRect(cv2.findNonZero((group & mask).view(np.uint8)))[1], 1)
+        heads += [group & mask] if sides.max() < HEAD_ELONGATION * sides.min() else _groups(group & mask, 0)
+    least = HEAD_SHARE * max((head.sum() for head in heads), default=0)
+    return [head for head in heads if head.sum() >= least]
 
 
 def _nearest_along(group: np.ndarray, body: np.ndarray, heads: list[np.ndarray]) -> np.ndarray:

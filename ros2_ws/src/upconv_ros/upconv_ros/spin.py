@@ -1,8 +1,8 @@
 """The main function of every node."""
 
+import os
 import signal
 import sys
-import threading
 from collections.abc import Callable
 
 import rclpy
@@ -24,27 +24,29 @@ def run_node(factory: Callable[[], Node]) -> None:
     `destroy_node`. An UpconvError or a bad parameter ends the process with one line and status 1, and a SystemExit
     from a callback ends it with that status.
     """
-    asked_to_end = threading.Event()
+    signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: asked_to_end.set())
+        signal.signal(number, lambda received, _: signals.append(received))
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:  # such as a topic name that ROS does not allow
         sys.exit(" ".join(str(error).partition(", at /")[0].split()))
     try:
-        _spin(factory(), asked_to_end)
+        _spin(factory(), signals)
     except (UpconvError, ParameterException) as error:
         sys.exit(str(error.args[0]))
     finally:
         rclpy.try_shutdown()
+    if signals and "UPCONV_REPORT_SIGNALS" in os.environ:  # so that ./run launch can tell killed from finished
+        sys.exit(128 + signals[0])
 
 
-def _spin(node: Node, asked_to_end: threading.Event) -> None:
+def _spin(node: Node, signals: list[int]) -> None:
     wind_down = getattr(node, "wind_down", lambda: True)
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     try:
-        while rclpy.ok() and not (asked_to_end.is_set() and wind_down()):
+        while rclpy.ok() and not (signals and wind_down()):
             executor.spin_once(SIGNAL_CHECK_S)
     finally:
         node.destroy_node()
