@@ -28,5 +28,14 @@ export FASTRTPS_DEFAULT_PROFILES_FILE=$root/ros2_ws/src/upconv_ros/config/fastdd
 export GZ_IP=127.0.0.1 ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
 unset ROS_STATIC_PEERS ROS_DISCOVERY_SERVER ROS_LOCALHOST_ONLY GZ_RELAY
 
+# A container's /dev/shm may hold only 64 MB. Share what there is among a dozen processes.
+shared_bytes=$(($(stat -f -c '%b * %S' /dev/shm 2>/dev/null || echo 0)))
+if ((0 < shared_bytes && shared_bytes < 12 * 67108864)); then
+  small_profile() { sed "s/67108864/$((shared_bytes / 14))/; s/4096/512/" "$FASTRTPS_DEFAULT_PROFILES_FILE" >"$1"; }
+  export UPCONV_DDS_PROFILE=$state/fastdds_$shared_bytes.xml
+  step "fastdds_$shared_bytes" "$(checksum "$root/ros2_ws/src/upconv_ros/config")" "" small_profile "$UPCONV_DDS_PROFILE"
+  FASTRTPS_DEFAULT_PROFILES_FILE=$UPCONV_DDS_PROFILE
+fi
+
 # Keep image-sized blocks in the heap instead of mapping fresh pages for each frame.
 export MALLOC_TRIM_THRESHOLD_=134217728 MALLOC_MMAP_THRESHOLD_=33554432

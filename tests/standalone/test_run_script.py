@@ -96,3 +96,17 @@ def test_a_killed_node_s_shared_memory_is_freed_and_a_live_one_s_is_not(root, st
     run(root / "run", "true")
     assert [Path(str(lock).removesuffix("_el")).exists() for lock in locks] == [False, True]
     assert alive.poll() is None
+
+
+def test_a_container_s_small_shared_memory_is_shared_out(root):
+    isolate = "unshare", "--map-root-user", "--mount", "bash", "-c"
+    mount = "mount -t tmpfs -o size=64m none /dev/shm"
+    if not shutil.which("unshare") or run(*isolate, mount).returncode:
+        pytest.skip("needs a mount namespace of its own")
+    eight_participants = """
+import glob, rclpy
+contexts = [rclpy.Context() for _ in range(8)]
+nodes = [context.init() or rclpy.create_node("idle", context=context) for context in contexts]
+print(len(glob.glob("/dev/shm/fastrtps_" + "[0-9a-f]" * 16)))
+"""
+    assert run(*isolate, f'{mount} && "$0" python -c "$1"', root / "run", eight_participants).stdout == "8\n"
