@@ -38,6 +38,13 @@ def test_finer_classes_are_merged_and_coarser_ones_refused():
         PixelCounts(PARTS).add(result_of([[0]], PARTS_6), np.uint8([[0]]))
 
 
+def test_side_accuracy_counts_only_limbs_given_the_right_part():
+    left, right = PARTS.index("left_hand"), PARTS.index("right_hand")
+    counts = PixelCounts(PARTS)
+    counts.add(result_of([[left, left, left, right, 1, 1]], PARTS), np.uint8([[left] * 5 + [1]]))
+    assert counts.side_accuracy() == 75
+
+
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
     counts = PixelCounts(ROAD)
     counts.add(result_of([[1, 1, 1, 1, 0]], ROAD, confidence=0.95), np.uint8([[1, 1, 1, 0, 0]]))

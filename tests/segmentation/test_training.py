@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 
 from upconv import UpconvError
 from upconv.cli import app
+from upconv.datasets.leeds_sports import draw_strokes
+from upconv.taxonomy import PARTS
 from upconv.training import export, loop
 from upconv.training.batches import Batches
 from upconv.training.checkpoint import Checkpoint, build_network
@@ -155,3 +157,13 @@ def test_the_network_takes_any_size_and_each_stage_doubles_the_resolution():
     for widths, cells in (([8, 8], (4, 7)), ([8] * 5, (25, 50))):
         network = build_network(config(network={"encoder": "test_resnet", "widths": widths}), pretrained=False)
         assert network.eval()(torch.zeros(1, 50, 100, 3)).shape == (1, 3, *cells)
+
+
+def test_joints_become_sided_strokes_and_the_rest_stays_unlabelled():
+    joints = np.zeros((14, 3))
+    joints[[6, 7]] = [10, 10, 1], [10, 50, 1]  # the right wrist and elbow
+    joints[[10, 11]] = [50, 40, 1], [0, 40, 1]  # the left elbow and wrist, across them
+    ids = draw_strokes(joints, (60, 60))
+    assert [PARTS[ids[25, 9]], PARTS[ids[39, 30]]] == ["right_lower_arm", "left_lower_arm"]
+    assert ids[39, 9] == ids[5, 50] == 255
+    assert len(np.unique(ids)) == 3

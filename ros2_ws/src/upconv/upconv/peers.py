@@ -84,6 +84,7 @@ class TwinLiteNet(Peer):
 
 def open_peers(folder: Path, threads: int | None) -> list[Peer]:
     kinds = (BodyPix, IntelAdas, TwinLiteNet)
-    if not (peers := [kind(folder, threads) for kind in kinds if (folder / kind.file_name).is_file()]):
+    peers: list[Peer] = [kind(folder, threads) for kind in kinds if (folder / kind.file_name).is_file()]
+    if not peers:
         raise ModelError(f"{folder}: holds none of {', '.join(kind.file_name for kind in kinds)}")
     return peers

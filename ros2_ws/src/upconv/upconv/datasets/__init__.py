@@ -4,6 +4,7 @@ from pathlib import Path
 
 from upconv.datasets.base import Dataset, Frame
 from upconv.datasets.folder import folder
+from upconv.datasets.leeds_sports import lsp_extended
 from upconv.datasets.people import freiburg_sitting, pascal_person_part
 from upconv.datasets.roads import camvid, kitti_road, kitti_semantics
 from upconv.errors import DatasetError
@@ -12,7 +13,7 @@ __all__ = ["READERS", "Dataset", "Frame", "open_dataset"]
 
 READERS = {
     reader.__name__: reader
-    for reader in (camvid, folder, freiburg_sitting, kitti_road, kitti_semantics, pascal_person_part)
+    for reader in (camvid, folder, freiburg_sitting, kitti_road, kitti_semantics, lsp_extended, pascal_person_part)
 }
 
 

@@ -44,6 +44,7 @@ def evaluate(
         "mean_iou_with_background": fmean(iou.values()),
         "mean_iou_without_background": fmean(foreground),
         "pixel_accuracy": counts.pixel_accuracy(),
+        "side_accuracy": counts.side_accuracy(),
         "calibration_error": counts.calibration_error(),
         "iou": iou,
     }

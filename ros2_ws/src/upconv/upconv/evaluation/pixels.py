@@ -6,7 +6,7 @@ import numpy as np
 
 from upconv.errors import ModelError
 from upconv.segmentation import Segmentation
-from upconv.taxonomy import BACKGROUND, UNLABELLED, compatible_ids
+from upconv.taxonomy import BACKGROUND, UNLABELLED, compatible_ids, mirrored
 
 _CONFIDENCE_BINS = 10
 
@@ -42,6 +42,17 @@ class PixelCounts:
 
     def pixel_accuracy(self) -> float:
         return 100 * self.confusion.trace() / self.confusion.sum()
+
+    def side_accuracy(self) -> float | None:
+        """Of the limb pixels given the right part, the percent also given the right side."""
+        twins = [
+            (i, self._labels.index(mirrored(name)))
+            for i, name in enumerate(self._labels)
+            if mirrored(name) in self._labels
+        ]
+        right = sum(self.confusion[i, i] for i, twin in twins if twin != i)
+        swapped = sum(self.confusion[i, twin] for i, twin in twins if twin != i)
+        return 100 * right / (right + swapped) if right + swapped else None
 
     def calibration_error(self) -> float | None:
         """The expected gap, in percent, between confidence and accuracy over pixels not called background."""

@@ -63,10 +63,10 @@ class Batches:
     def _load(self, dataset: Dataset, source: Source) -> list[_Example]:
         name = source.folder or source.dataset
         to_target = np.full(256, UNLABELLED, np.uint8)
-        for index, ids in enumerate(compatible_ids(dataset.labels, self._classes)):
-            if not ids:
+        for index, class_ids in enumerate(compatible_ids(dataset.labels, self._classes)):
+            if not class_ids:
                 raise DatasetError(f"{name}: label '{dataset.labels[index]}' is none of {', '.join(self._classes)}")
-            if (names := frozenset(self._classes[i] for i in ids)) not in self._sets:
+            if (names := frozenset(self._classes[i] for i in class_ids)) not in self._sets:
                 self._sets.append(names)
             to_target[index] = self._sets.index(names)
         examples = []

@@ -13,6 +13,7 @@ from upconv.networks.refinement import RefinementNet
 from upconv.training.config import Config
 
 FORMAT_VERSION = 1
+_DAMAGE = (pickle.UnpicklingError, AttributeError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Checkpoint:
             if (version := fields.pop("format_version")) > FORMAT_VERSION:
                 raise ModelError(f"{path}: has format {version}; upgrade upconv to open it")
             return cls(**{**fields, "config": Config.model_validate(fields["config"])})
-        except (pickle.UnpicklingError, AttributeError, EOFError, LookupError, RuntimeError, TypeError) as error:
+        except _DAMAGE as error:
             raise ModelError(f"{path}: is not a checkpoint of `upconv train`") from error
 
 
