@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 import pytest
 import yaml
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from toy_camera import CAMERA, COLOURS, Driver, header, write_model
 from upconv_interfaces.msg import BodyParts
@@ -91,12 +91,14 @@ def test_bumblebee_s_bayer_pair_gives_3d_points(launch, probe):
     assert torso.point.z == pytest.approx(300 * 0.12 / 18, rel=0.02)
 
 
-def test_bumblebee_x_s_images_get_the_calibration_s_frame_and_a_terminated_node_is_named(launch, probe):
+def test_bumblebee_x_s_images_get_the_latched_calibration_s_frame_and_a_terminated_node_is_named(launch, probe):
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    infos = probe.node.create_publisher(CameraInfo, "/Bumblebee_X/serial_24012345/left_camera_info", latched)
+    infos.publish(to_camera_info(CAMERA, header(0, "left")))
     process = launch("bumblebee_x.launch.py", "serial:=24012345")
     answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
     messages = {
         "/Bumblebee_X/serial_24012345/rectified_left_image": to_image(RGB, "rgb8", header(0, "")),
-        "/Bumblebee_X/serial_24012345/left_camera_info": to_camera_info(CAMERA, header(0, "left")),
         "/Bumblebee_X/serial_24012345/depth_image": to_image(np.full((256, 320), 2.0), "32FC1", header(0, "left")),
     }
     stream(probe, messages, lambda: with_surface(answers))

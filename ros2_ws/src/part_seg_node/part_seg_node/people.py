@@ -51,7 +51,7 @@ def _groups(mask: np.ndarray, gap_share: float) -> list[np.ndarray]:
 
 def _heads(mask: np.ndarray) -> list[np.ndarray]:
     """Pieces close together are one partly hidden head if together they have a head's shape."""
-    heads = []
+    heads: list[np.ndarray] = []
     for group in _groups(mask, HEAD_GAP_SHARE):
         sides = np.add(cv2.minAreaRect(cv2.findNonZero((group & mask).view(np.uint8)))[1], 1)
         heads += [group & mask] if sides.max() < HEAD_ELONGATION * sides.min() else _groups(group & mask, 0)

@@ -6,7 +6,8 @@ from typing import Any
 
 from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CameraInfo
 
 
 def type_name(kind: type) -> str:
@@ -26,7 +27,7 @@ class Input:
         self.sent = 0
         """How many messages were published since the first that arrived, overwritten ones included."""
         self._node, self._name, self._kinds, self._callback = node, topic, kinds, callback
-        self._fit = kinds[0], ReliabilityPolicy.RELIABLE
+        self._fit = kinds[0], True, False
         self._subscription: Any = None
         self._last_number = 0
         self.refit()
@@ -40,16 +41,21 @@ class Input:
         publishers = self._node.get_publishers_info_by_topic(self.topic)
         fit = self._fit
         for kind in reversed(self._kinds):
-            if offers := {each.qos_profile.reliability for each in publishers if each.topic_type == type_name(kind)}:
-                best_effort = ReliabilityPolicy.BEST_EFFORT in offers
-                fit = kind, ReliabilityPolicy.BEST_EFFORT if best_effort else ReliabilityPolicy.RELIABLE
+            if offers := [each.qos_profile for each in publishers if each.topic_type == type_name(kind)]:
+                reliable = all(offer.reliability == ReliabilityPolicy.RELIABLE for offer in offers)
+                latched = all(offer.durability == DurabilityPolicy.TRANSIENT_LOCAL for offer in offers)
+                fit = kind, reliable, latched and kind is CameraInfo  # a calibration may be sent only once
         if self._subscription is not None:
             if fit == self._fit:
                 return
             self._node.destroy_subscription(self._subscription)
-        self._fit = kind, reliability = fit
+        self._fit = kind, reliable, latched = fit
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-        profile = QoSProfile(depth=1, reliability=reliability)
+        profile = QoSProfile(
+            depth=1,
+            reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
+            durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
+        )
         callback: Any = self._on_message  # rclpy's annotation does not know of its two-argument callbacks
         self._subscription = self._node.create_subscription(kind, self._name, callback, profile, event_callbacks=quiet)
 
