@@ -1,9 +1,10 @@
 # For a running Bumblebee X driver.
 launch:
-  - arg: {name: serial, description: The camera's serial number.}
+  - arg: {name: serial, default: "", description: "The camera's serial number; empty for a driver whose topics have none."}
+  - let: {name: camera, value: "/Bumblebee_X$(if $(equals $(var serial) '') '' /serial_$(var serial))"}
   - include:
       file: $(find-pkg-share upconv_ros)/launch/camera_node.launch.yaml
       arg:
-        - {name: image, value: /Bumblebee_X/serial_$(var serial)/rectified_left_image}
-        - {name: camera_info, value: /Bumblebee_X/serial_$(var serial)/left_camera_info}
-        - {name: depth, value: /Bumblebee_X/serial_$(var serial)/depth_image}
+        - {name: image, value: $(var camera)/rectified_left_image}
+        - {name: camera_info, value: $(var camera)/left_camera_info}
+        - {name: depth, value: $(var camera)/depth_image}
