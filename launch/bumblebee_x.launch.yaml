@@ -1,7 +1,7 @@
 # For a running Bumblebee X driver.
 launch:
   - arg: {name: serial, default: "", description: "The camera's serial number; empty for a driver whose topics have none."}
-  - let: {name: camera, value: "/Bumblebee_X$(if $(equals $(var serial) '') '' /serial_$(var serial))"}
+  - let: {name: camera, value: "/Bumblebee_X$(if $(not-equals x$(var serial) x) /serial_$(var serial))"}
   - include:
       file: $(find-pkg-share upconv_ros)/launch/camera_node.launch.yaml
       arg:

@@ -5,7 +5,7 @@ launch:
   - arg: {name: image, default: /image_raw, description: The colour topic.}
   - include: {file: $(find-pkg-share upconv_ros)/launch/camera_node.launch.yaml}
   - node:
-      if: $(not-equals $(var source) '')
+      if: $(not-equals x$(var source) x)
       pkg: upconv_ros
       exec: video_source
       output: screen

@@ -73,7 +73,7 @@ set_up() {
   step pixi "$(checksum "$root/standalone/get_pixi.py")" "Getting pixi, the package manager" \
     python3 "$root/standalone/get_pixi.py" "$state/pixi"
   step environment "$(checksum "$root/pixi.toml")" \
-    "Installing ROS 2, Gazebo and the libraries into .pixi/ (6 GB, a few minutes the first time)" install_environment
+    "Installing ROS 2, Gazebo and the libraries into .pixi/ (8 GB, a few minutes the first time)" install_environment
   source "$root/standalone/environment.sh"
   local package
   for package in "$root"/{standalone/messages,ros2_ws/src}/*/CMakeLists.txt; do

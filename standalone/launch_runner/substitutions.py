@@ -73,6 +73,8 @@ class Scope:
                 quote = tokens.pop()
                 quoted = self._until(tokens, quote)
                 tokens.pop()
+                if not quoted and words[0].endswith("equals"):
+                    raise LaunchError("to ros2 launch, '' equals nothing; write $(equals x$(var NAME) x)")
                 words.append(quoted + self._until(tokens, " )"))
             else:
                 words.append(self._until(tokens, " )"))

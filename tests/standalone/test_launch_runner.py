@@ -176,6 +176,7 @@ def test_includes_conditions_and_arguments_with_spaces(write):
         (node("n", exec="absent"), {}, "no executable 'absent'"),
         (node("n", args="$(command ls)"), {}, r"\$\(command\) is not supported"),
         (node("n", args="$(var absent)"), {}, r"\$\(var absent\) is not set"),
+        (node("n", args="$(equals a '')"), {}, "'' equals nothing"),
         (node("n", args="$(var seed"), {}, "lacks its closing"),
         (node("n", param=[{"name": "n", "value": "$(var n)", "type": "int"}]), {"n": "x"}, "n cannot be 'x'"),
         ({"include": {"file": "absent.launch.yaml"}}, {}, "absent.launch.yaml: No such file"),
