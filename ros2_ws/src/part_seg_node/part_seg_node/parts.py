@@ -17,6 +17,8 @@ MIN_PERSON_SHARE = 0.002
 MIN_PART_SHARE = 0.0001
 """Smaller people and parts, as shares of the picture, are taken for stray labels."""
 MAX_PEOPLE = 32
+CORE_SHARE = 0.8
+"""The inner point is nearest to the centroid among pixels with this share of the best distance inside × confidence."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,12 @@ def _table(flags: list[bool]) -> np.ndarray:
 
 def _measure(name: str, person: int, mask: np.ndarray, confidence: np.ndarray, corner: np.ndarray, step: int) -> Part:
     moments = cv2.moments(mask.view(np.uint8))
-    u, v = step * (corner + np.array([moments["m10"], moments["m01"]]) / moments["m00"])
+    middle = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    u, v = step * (corner + middle)
     inset = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
-    row, column = np.unravel_index(np.argmax(inset * confidence), mask.shape)
+    sureness = inset * confidence
+    core = np.argwhere(sureness >= CORE_SHARE * sureness.max())
+    row, column = core[np.argmin(np.linalg.norm(core - middle[::-1], axis=1))]
     return Part(
         name,
         person,
