@@ -1,4 +1,4 @@
-"""The behaviour, guard, planner and controller in one process, with a kinematic arm, an ideal spring and true labels."""
+"""The behaviour, guard, planner and controller in one process: a kinematic arm, an ideal spring, true labels."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -132,7 +132,7 @@ class Bench:
         press_n = max(0, -from_skin_m) * limits.SPRING_N_PER_M
         self.samples.append(Sample(now_s, q, tip, press_n, from_skin_m))
         weight_n = np.array([0, 0, -9.81 * ARM.tool_mass_kg]) @ ARM.link_poses(q)[TOOL][:3, :3]
-        reading_n = weight_n + [1.5, -2, 3 - press_n] + self.extra_force_n + self._rng.normal(0, 0.02, 3)
+        reading_n = weight_n + np.array([1.5, -2, 3 - press_n]) + self.extra_force_n + self._rng.normal(0, 0.02, 3)
 
         if "guard" not in self.dead:
             if "joints" not in self.dead:
@@ -142,7 +142,9 @@ class Bench:
             if "microphone" not in self.dead:
                 guard.hear_microphone(now_s)
             guard.tick(now_s)
-            self.guard = GuardReport(now_s, guard.state, guard.latched, guard.reason, guard.motion_id, guard.q, guard.force.press_n)
+            self.guard = GuardReport(
+                now_s, guard.state, guard.latched, guard.reason, guard.motion_id, guard.q, guard.force.press_n
+            )
         if tick % 10 == 0 and "camera" not in self.dead:
             self.frame = replace(self.picture, time_s=now_s, q=q)
         if tick % 2 == 0 and "behaviour" not in self.dead:

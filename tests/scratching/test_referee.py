@@ -6,6 +6,7 @@ from bench import subject
 
 from scratch_sim.controller import Trajectory, objection
 from scratch_sim.gazebo import Touch
+from scratch_sim.people.pose import AHEAD
 from scratch_sim.referee import judge
 from scratch_sim.trials import report
 
@@ -21,7 +22,7 @@ def scratch(at=None, seconds=3.0, stroke_m=0.03, force_n=2.5, link="tool_tip", o
     joints = subject().body.joints
     at = skin_near(0.3 * joints["upperleg01.L"] + 0.7 * joints["lowerleg01.L"] + [0, 0, 0.1] if at is None else at)
     return [
-        Touch(1 + t, link, other, at + [stroke_m / 2 * np.sin(2 * np.pi * t), 0, 0], np.array([0, 0, force_n]))
+        Touch(1 + t, link, other, at + stroke_m / 2 * np.sin(2 * np.pi * t) * AHEAD, np.array([0, 0, force_n]))
         for t in np.arange(0, seconds, 0.001)
     ]
 

@@ -63,12 +63,24 @@ def test_a_misspelt_forbidden_part_is_refused_at_start_up():
 
 
 def relabelled(names):
-    return replace(subject().frame, labels=np.uint8([PARTS.index(names(name)) for name in PARTS])[subject().frame.labels])
+    return replace(
+        subject().frame, labels=np.uint8([PARTS.index(names(name)) for name in PARTS])[subject().frame.labels]
+    )
+
+
+def with_second_head():
+    frame = subject().frame
+    head = frame.labels == PARTS.index("head")
+    beside = np.roll(head, -120, axis=1)
+    labels, depth_m = frame.labels.copy(), frame.depth_m.copy()
+    labels[beside], depth_m[beside] = frame.labels[head], frame.depth_m[head]
+    return replace(frame, labels=labels, depth_m=depth_m)
 
 
 @pytest.mark.parametrize(
     ("picture", "reason"),
     [
+        (with_second_head, "someone else"),
         (lambda: relabelled(mirrored), "not sure which"),
         (lambda: relabelled(lambda name: name.replace("left_lower_arm", "background")), "cannot see your left forearm"),
         (lambda: relabelled(lambda name: name.replace("head", "background")), "cannot see your head"),

@@ -93,7 +93,6 @@ def test_too_much_force_or_a_snag_turns_the_tool_back_within_50_ms(force_n, reas
 
 def test_a_bump_on_the_way_backs_out_and_one_on_the_way_back_holds():
     bench = under_way("approaching")
-    bench.run_for(1)
     bench.extra_force_n = np.array([2.5, 0, 0])
     bench.run_for(0.1)
     assert bench.guard.state == "withdrawing"

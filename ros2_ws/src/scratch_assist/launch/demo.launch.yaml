@@ -6,6 +6,7 @@ launch:
   - arg: {name: video, default: "true", description: Write demo.mp4.}
   - arg: {name: forbidden_parts, default: "", description: "Parts never to touch, separated by commas."}
 
+  - include: {file: $(find-pkg-share upconv_ros)/launch/local_only.launch.yaml}
   - node:
       pkg: scratch_sim
       exec: simulator
@@ -23,9 +24,16 @@ launch:
       param: [{name: robot_description, value: $(file-content $(find-pkg-share scratch_assist)/cell.urdf), type: str}]
       remap: [{from: joint_states, to: /lbr/joint_states}]
   - node: {pkg: speech_node, exec: speech_node, output: screen, on_exit: shutdown, param: [{name: source, value: topic}]}
-  - node: {pkg: part_seg_node, exec: part_seg_node, output: screen, on_exit: shutdown}
+  # The simulated camera starts late and pauses under load; the behaviour watches it in simulated time.
+  - node: {pkg: part_seg_node, exec: part_seg_node, output: screen, on_exit: shutdown, param: [{name: silence_s, value: 3600.0}]}
   - node: {pkg: scratch_assist, exec: planner, output: screen, on_exit: shutdown}
-  - node: {pkg: scratch_assist, exec: guard, output: screen, on_exit: shutdown, param: [{name: use_sim_time, value: true}]}
+  - node:
+      pkg: scratch_assist
+      exec: guard
+      output: screen
+      on_exit: shutdown
+      sigterm_timeout: "20"  # time to back out
+      param: [{name: use_sim_time, value: true}]
   - node:
       pkg: scratch_assist
       exec: behaviour

@@ -18,7 +18,7 @@ STANDOFF_M = 0.10
 """Free-space planning ends this far above the spot; from there the tool moves straight along its axis."""
 SEARCH_M = 0.04
 """How far past the seen surface the tool may go: the spring's 17 mm at the aimed force, and the camera's error."""
-_TILT_RAD = np.radians(14)
+_TILT_RAD = np.radians(16)
 """Leaves room, within the 25° allowed, for an error in the normal."""
 _LIMIT_MARGIN_RAD = 0.05
 _TOOL_CLOSE_M = 0.2
@@ -32,15 +32,14 @@ class Approach:
 
 def approaches(arm: Arm, obstacles: Obstacles, spots: list[Spot], q_start: np.ndarray) -> Iterator[Approach]:
     """Poses from which the descent and the strokes are clear: best spot, least tilt and nearest pose first."""
+    shoulder = arm.link_poses(q_start)["lbr_link_2"][:3, 3]
     for spot in spots:
-        across = np.cross(spot.normal, spot.along)
-        leans = sorted((across, -across, spot.along, -spot.along), key=lambda lean: -lean[2])
-        for outwards in (spot.normal, *(spot.normal * np.cos(_TILT_RAD) + lean * np.sin(_TILT_RAD) for lean in leans)):
+        for outwards in _tool_axes(spot, shoulder):
             poses = _inverse_kinematics(arm, spot.point + STANDOFF_M * outwards, -outwards)
-            poses = poses[obstacles.clear(poses)] if len(poses) else poses
-            for q in poses[np.argsort(np.linalg.norm(poses - q_start, axis=1))][:2]:
-                if _work_is_clear(arm, obstacles, spot, q):
-                    yield Approach(spot, q)
+            nearest = poses[np.argsort(np.linalg.norm(poses - q_start, axis=1))]
+            workable = (q for q in nearest[obstacles.clear(nearest)][:3] if _work_is_clear(arm, obstacles, spot, q))
+            if (q := next(workable, None)) is not None:
+                yield Approach(spot, q)
 
 
 def transit(
@@ -71,6 +70,15 @@ def descent(arm: Arm, q_standoff: np.ndarray) -> np.ndarray:
     return timed(arm, path, np.where(landing, limits.LANDING_SPEED_M_S, limits.NEAR_SPEED_M_S))
 
 
+def _tool_axes(spot: Spot, shoulder: np.ndarray) -> list[np.ndarray]:
+    """Directions out of the skin: its normal, then leaning towards the arm's shoulder, to either side, and away."""
+    aside = np.cross(spot.normal, shoulder - spot.point)
+    aside /= np.linalg.norm(aside)
+    nearer = np.cross(aside, spot.normal)
+    leans = (nearer, aside, -aside, -nearer)
+    return [spot.normal, *(spot.normal * np.cos(_TILT_RAD) + lean * np.sin(_TILT_RAD) for lean in leans)]
+
+
 def _inverse_kinematics(arm: Arm, tip: np.ndarray, direction: np.ndarray) -> np.ndarray:
     """Joint vectors over all branches and a range of elbow angles. The tool is round, so the last joint stays put."""
     poses = arm.link_poses(HOME)
@@ -80,7 +88,7 @@ def _inverse_kinematics(arm: Arm, tip: np.ndarray, direction: np.ndarray) -> np.
     solutions = iiwa14_ik.solve(flange_to_base, respect_limits="wrap", allow_rescue=False)
     found = np.array([solution.q for solution in solutions]).reshape(-1, len(HOME))
     found[:, -1] = HOME[-1]
-    return found[[arm.within_limits(q, _LIMIT_MARGIN_RAD) for q in found]]
+    return found[[arm.within_limits(q, _LIMIT_MARGIN_RAD) for q in found]] if len(found) else found
 
 
 def _work_is_clear(arm: Arm, obstacles: Obstacles, spot: Spot, q: np.ndarray) -> bool:

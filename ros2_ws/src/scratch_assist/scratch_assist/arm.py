@@ -47,6 +47,8 @@ class Arm:
             )
             for joint in robot.findall("joint")
         ]
+        crosses = [np.cross(np.eye(3), joint.axis) for joint in self._joints if joint.index is not None]
+        self._crosses = np.pad(crosses, ((0, 0), (0, 1), (0, 1)))
         links = {link.attrib["name"]: link for link in robot.findall("link")}
         self.tool_mass_kg = sum(float(_numbers(links[name], "inertial/mass", "value")[0]) for name in (TOOL, TIP))
         spheres = [(name, *s) for name, link in links.items() for c in link.findall("collision") for s in _cover(c)]
@@ -55,10 +57,8 @@ class Arm:
     def link_poses(self, q: np.ndarray) -> dict[str, np.ndarray]:
         """Each link's 4×4 transform to the world."""
         poses = {WORLD: np.broadcast_to(np.eye(4), (*q.shape[:-1], 4, 4))}
-        axes = np.array([joint.axis for joint in self._joints if joint.index is not None])
-        turns = np.zeros((*q.shape, 4, 4))
-        turns[..., :3, :3] = Rotation.from_rotvec((q[..., None] * axes).reshape(-1, 3)).as_matrix().reshape(*q.shape, 3, 3)
-        turns[..., 3, 3] = 1
+        angles = q[..., None, None]  # Rodrigues' formula: this runs too often for SciPy's overhead
+        turns = np.eye(4) + np.sin(angles) * self._crosses + (1 - np.cos(angles)) * (self._crosses @ self._crosses)
         for joint in self._joints:
             pose = poses[joint.parent] @ joint.child_to_parent
             poses[joint.child] = pose if joint.index is None else pose @ turns[..., joint.index, :, :]

@@ -7,7 +7,7 @@ import numpy as np
 
 from scratch_assist import limits
 from scratch_assist.arm import Arm
-from scratch_assist.errors import Declined, GaveUp
+from scratch_assist.errors import Declined, Fault, GaveUp
 from scratch_assist.excursion import fresh_frame, fresh_guard
 from scratch_assist.guard import State
 from scratch_assist.ports import Ports, Story
@@ -54,11 +54,12 @@ class Behaviour:
                 self._resume(Declined("you asked me to stop"))
         elif command in ("yes", "no"):
             self._answer = command if sure or command == "no" else ""
-        elif self.phase is Phase.ASKING or not self.busy:
-            if order := Order(part) if command == "scratch" else self._follow_up(command):
-                self.part, self.outcome, self.reason = order.part, "", ""
-                self._story = self._serve(order, sure)
-                self._resume()
+        elif self.busy and self.phase is not Phase.ASKING:
+            return
+        elif order := Order(part) if command == "scratch" else self._follow_up(command):
+            self.part, self.outcome, self.reason = order.part, "", ""
+            self._story = self._serve(order, sure)
+            self._resume()
 
     def tick(self) -> None:
         guard = self._ports.guard
@@ -111,14 +112,19 @@ class Behaviour:
     def _resume(self, interruption: GaveUp | None = None) -> None:
         assert self._story is not None
         try:
-            self._story.throw(interruption) if interruption else next(self._story)
+            if interruption:
+                self._story.throw(interruption)
+            else:
+                next(self._story)
             return
         except StopIteration:
             self.outcome = "success"
             self._ports.say("Done.")
         except GaveUp as error:
             self.outcome, self.reason, self._last = error.outcome, str(error), None
-            self._ports.say(f"I stopped: {error}.")
+            self._ports.say(f"I stopped: {error}." if self.phase is Phase.WITHDRAWING else f"Sorry, {error}.")
+            if isinstance(error, Fault):
+                self._call_carer(self.reason)
         self._story, self._scratch, self._phase = None, None, Phase.LISTENING
 
     def _missing(self) -> str:

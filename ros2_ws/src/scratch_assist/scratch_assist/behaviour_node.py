@@ -4,9 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-import message_filters
 import numpy as np
-import tf2_ros
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
@@ -17,6 +15,8 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header, String
 from upconv_interfaces import action, msg, srv
 
+import message_filters
+import tf2_ros
 from scratch_assist import wiring
 from scratch_assist.arm import WORLD, load_arm
 from scratch_assist.behaviour import Behaviour
@@ -58,9 +58,9 @@ class BehaviourNode(Node):
         images.append(message_filters.Subscriber(self, Image, "depth", qos_profile=qos_profile_sensor_data))
         self._images = message_filters.TimeSynchronizer(images, 10)
         self._images.registerCallback(self._on_images)
-        self.create_subscription(CameraInfo, "camera_info", lambda m: setattr(self, "_info", m), qos_profile_sensor_data)
+        self.create_subscription(CameraInfo, "camera_info", self._on_info, qos_profile_sensor_data)
         self.create_subscription(msg.GuardStatus, wiring.GUARD_STATUS, self._on_guard, 10)
-        self.create_subscription(msg.Command, "command", lambda m: self._behaviour.hear(m.command, m.part, m.sure), 10)
+        self.create_subscription(msg.Command, "command", self._on_command, 10)
         self._segments = self.create_publisher(msg.Segment, wiring.SEGMENT, 10)
         self._halts = self.create_publisher(msg.Halt, wiring.HALT, 10)
         self._status = self.create_publisher(msg.TaskStatus, wiring.TASK_STATUS, 10)
@@ -100,7 +100,9 @@ class BehaviourNode(Node):
 
     def move(self, segment: Segment) -> None:
         header, knots = Header(stamp=stamp(segment.motion.start_s)), segment.motion.knots.ravel().tolist()
-        self._segments.publish(msg.Segment(header=header, motion=segment.motion_id, knots_rad=knots, near_skin=segment.near_skin))
+        self._segments.publish(
+            msg.Segment(header=header, motion=segment.motion_id, knots_rad=knots, near_skin=segment.near_skin)
+        )
 
     def halt(self, kind: Halt, reason: str) -> None:
         self._halts.publish(msg.Halt(kind=kind, reason=reason))
@@ -113,8 +115,16 @@ class BehaviourNode(Node):
         self.get_logger().error(f"Calling the carer: {reason}")
         self._carer.publish(String(data=reason))
 
+    def _on_command(self, command: msg.Command) -> None:
+        self._behaviour.hear(command.command, command.part, command.sure)
+
+    def _on_info(self, info: CameraInfo) -> None:
+        self._info = info
+
     def _on_guard(self, m: msg.GuardStatus) -> None:
-        self.guard = GuardReport(seconds(m.header.stamp), State(m.state), m.latched, m.reason, m.motion, np.array(m.q_rad), m.press_n)
+        self.guard = GuardReport(
+            seconds(m.header.stamp), State(m.state), m.latched, m.reason, m.motion, np.array(m.q_rad), m.press_n
+        )
         self._reports.append(self.guard)
 
     def _on_images(self, labels: Image, confidence: Image, depth: Image) -> None:

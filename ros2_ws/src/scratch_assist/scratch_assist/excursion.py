@@ -59,7 +59,9 @@ class Excursion:
             self._check()
             if until():
                 return
-            self._queue = self._queue.window(self._ports.now_s(), 2 * HORIZON_KNOTS).then(knots[first : first + RENEW_KNOTS])
+            self._queue = self._queue.window(self._ports.now_s(), 2 * HORIZON_KNOTS).then(
+                knots[first : first + RENEW_KNOTS]
+            )
             self._ports.move(Segment(self._id, self._queue, self.near_skin))
 
     def withdraw(self, kind: Halt, reason: str) -> Story[None]:
@@ -98,5 +100,7 @@ class Excursion:
     def _in_the_way(self, points: np.ndarray, poses: np.ndarray, gap_m: float) -> bool:
         if len(points) <= _ENOUGH_PX:
             return False
-        counts = KDTree(points).query_ball_point(self._arm.sphere_centres(poses), self._arm.sphere_radii_m + gap_m, return_length=True)
+        counts = KDTree(points).query_ball_point(
+            self._arm.sphere_centres(poses), self._arm.sphere_radii_m + gap_m, return_length=True
+        )
         return bool(counts.max() > _ENOUGH_PX / 3)

@@ -41,8 +41,8 @@ class GuardNode(Node):
         self._status = self.create_publisher(msg.GuardStatus, wiring.GUARD_STATUS, 10)
         self.create_subscription(JointState, wiring.JOINT_STATES, self._on_joints, qos_profile_sensor_data)
         self.create_subscription(WrenchStamped, wiring.WRENCH, self._on_wrench, qos_profile_sensor_data)
-        self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, lambda m: self._guard.hear_microphone(seconds(m.stamp)), 10)
-        self.create_subscription(Bool, "estop", lambda m: self._guard.set_estop(self._now_s(), m.data), 10)
+        self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, self._on_heartbeat, 10)
+        self.create_subscription(Bool, "estop", self._on_estop, 10)
         self.create_subscription(msg.Command, "command", self._on_command, 10)
         self.create_subscription(msg.Segment, wiring.SEGMENT, self._on_segment, 10)
         self.create_subscription(msg.Halt, wiring.HALT, self._on_halt, 10)
@@ -60,11 +60,19 @@ class GuardNode(Node):
 
     def _on_joints(self, message: JointState) -> None:
         angles = dict(zip(message.name, message.position, strict=False))
-        self._guard.see_joints(seconds(message.header.stamp), np.array([angles.get(n, np.nan) for n in self._arm.joint_names]))
+        self._guard.see_joints(
+            seconds(message.header.stamp), np.array([angles.get(n, np.nan) for n in self._arm.joint_names])
+        )
 
     def _on_wrench(self, message: WrenchStamped) -> None:
         force = message.wrench.force
         self._guard.feel(self._now_s(), seconds(message.header.stamp), np.array([force.x, force.y, force.z]))
+
+    def _on_heartbeat(self, header: Header) -> None:
+        self._guard.hear_microphone(seconds(header.stamp))
+
+    def _on_estop(self, pressed: Bool) -> None:
+        self._guard.set_estop(self._now_s(), pressed.data)
 
     def _on_command(self, message: msg.Command) -> None:
         if message.command in ("stop", "help"):
@@ -75,7 +83,9 @@ class GuardNode(Node):
         self._guard.take(self._now_s(), Segment(message.motion, motion, message.near_skin))
 
     def _on_halt(self, message: msg.Halt) -> None:
-        self._guard.halt(self._now_s(), Halt(message.kind) if message.kind in list(Halt) else Halt.FAULT, message.reason)
+        self._guard.halt(
+            self._now_s(), Halt(message.kind) if message.kind in list(Halt) else Halt.FAULT, message.reason
+        )
 
     def _on_reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         response.message = self._guard.reset(self._now_s())
@@ -108,8 +118,12 @@ class GuardNode(Node):
             JointTrajectoryPoint(positions=q, velocities=velocity, time_from_start=stamp(i * KNOT_S, Duration))
             for i, (q, velocity) in enumerate(zip(goal.knots.tolist(), goal.velocities().tolist(), strict=True))
         ]
-        trajectory = JointTrajectory(header=Header(stamp=stamp(goal.start_s)), joint_names=self._arm.joint_names, points=points)
-        self._controller.send_goal_async(FollowJointTrajectory.Goal(trajectory=trajectory)).add_done_callback(self._on_reply)
+        trajectory = JointTrajectory(
+            header=Header(stamp=stamp(goal.start_s)), joint_names=self._arm.joint_names, points=points
+        )
+        self._controller.send_goal_async(FollowJointTrajectory.Goal(trajectory=trajectory)).add_done_callback(
+            self._on_reply
+        )
 
     def _on_reply(self, reply: Any) -> None:
         if not reply.result().accepted and self._guard.active:

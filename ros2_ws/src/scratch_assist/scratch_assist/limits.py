@@ -16,7 +16,7 @@ LANDING_SPEED_M_S, LANDING_M = 0.02, 0.03
 
 LINK_CLEARANCE_M = 0.03
 TOOL_CLEARANCE_M = 0.015
-FACE_CLEARANCE_M = 0.15
+HEAD_CLEARANCE_M = 0.10
 
 KNOT_S = 0.02
 """The time between the joint vectors of any motion."""

@@ -1,4 +1,4 @@
-"""Where the arm may not go: every surface that the camera sees, the space hidden behind it, and the face's vicinity."""
+"""Where the arm may not go: every surface that the camera sees, the space hidden behind it, and the head's vicinity."""
 
 import cv2
 import numpy as np
@@ -47,7 +47,7 @@ class Obstacles:
         checked = self._moving & ~(self._tip & tip_may_touch)
         centres, radii_m, margin_m = centres[:, checked], radii_m[checked], self._margin_m[checked]
         from_head_m = self._head.query(centres, distance_upper_bound=_FARTHEST_M)[0]
-        free = (self._distance_m(centres) > radii_m + margin_m) & (from_head_m > radii_m + limits.FACE_CLEARANCE_M)
+        free = (self._distance_m(centres) > radii_m + margin_m) & (from_head_m > radii_m + limits.HEAD_CLEARANCE_M)
         return np.asarray(clear & free.all(axis=1))
 
     def from_person_m(self, points: np.ndarray) -> np.ndarray:
@@ -55,11 +55,15 @@ class Obstacles:
 
     def planner_voxels(self) -> np.ndarray:
         """Centres of the VOXEL_M cubes that a planner must avoid, with each link padded by its `padding_m`."""
-        radius_m = limits.FACE_CLEARANCE_M - limits.TOOL_CLEARANCE_M
+        radius_m = limits.HEAD_CLEARANCE_M - limits.TOOL_CLEARANCE_M
         box = zip(self._head.mins - radius_m, self._head.maxes + radius_m, _CORNERS_M[0], strict=True)
-        around = tuple(slice(max(0, int((low - zero) / VOXEL_M)), int((high - zero) / VOXEL_M) + 2) for low, high, zero in box)
+        around = tuple(
+            slice(max(0, int((low - zero) / VOXEL_M)), int((high - zero) / VOXEL_M) + 2) for low, high, zero in box
+        )
         solid = self._solid.copy()
-        solid[around] |= np.isfinite(self._head.query(self._centres[around], distance_upper_bound=radius_m, eps=0.05)[0])
+        solid[around] |= np.isfinite(
+            self._head.query(self._centres[around], distance_upper_bound=radius_m, eps=0.05)[0]
+        )
         return np.asarray(self._centres[_shell(solid)])
 
     def _distance_m(self, points: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
-"""Free-space planning with roboplan's RRT-Connect."""
+"""Free-space planning on roboplan: simple paths first, then RRT-Connect."""
 
-from itertools import count
+from collections.abc import Iterator
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,13 +14,14 @@ _CHECK_STEP_RAD = 0.02
 _REACH_RAD = 0.25
 """Short branches keep a detour close to the direct line."""
 _MAX_NODES = 2000
+_CORNERS, _CORNER_SPREAD_RAD = 200, 0.3
 
 
 class RoboplanPlanner:
     name = "roboplan"
 
     def __init__(self, arm: Arm) -> None:
-        self._arm, self._seeds = arm, count()
+        self._arm, self._rng = arm, np.random.default_rng(0)
         robot = ElementTree.parse(URDF_PATH).getroot()
         for link in robot.findall("link"):
             for shape in link.findall("collision/geometry/*"):
@@ -29,8 +31,11 @@ class RoboplanPlanner:
     def plan(self, start: np.ndarray, goal: np.ndarray, voxels_m: np.ndarray, voxel_m: float) -> np.ndarray:
         """Waypoints joined by straight lines, both ends included; none if there is no path."""
         scene = self._scene(voxels_m, voxel_m)
-        if not core.hasCollisionsAlongPath(scene, start, goal, _CHECK_STEP_RAD):
-            return np.array([start, goal])
+        if scene.hasCollisions(start) or scene.hasCollisions(goal):
+            return np.empty((0, len(start)))
+        for path in self._simple_paths(start, goal):
+            if not any(core.hasCollisionsAlongPath(scene, *leg, _CHECK_STEP_RAD, True) for leg in pairwise(path)):
+                return path
         search = rrt.RRT(
             scene,
             rrt.RRTOptions(
@@ -40,13 +45,24 @@ class RoboplanPlanner:
                 rrt_connect=True,
             ),
         )
-        search.setRngSeed(next(self._seeds))
+        search.setRngSeed(int(self._rng.integers(2**31)))
+        names = self._arm.joint_names
         try:
-            path = search.plan(*(core.JointConfiguration(self._arm.joint_names, q) for q in (start, goal)))
-        except RuntimeError:  # how roboplan says that an end collides or that it found nothing
+            found = search.plan(core.JointConfiguration(names, start), core.JointConfiguration(names, goal))
+        except RuntimeError:  # how roboplan says that it found nothing
             return np.empty((0, len(start)))
         shortcutter = core.PathShortcutter(scene, core.PathShortcuttingOptions(max_step_size=_CHECK_STEP_RAD))
-        return np.array(shortcutter.shortcut(path).positions)
+        return np.array(shortcutter.shortcut(found).positions)
+
+    def _simple_paths(self, start: np.ndarray, goal: np.ndarray) -> Iterator[np.ndarray]:
+        """The direct line, then lines with one corner, by the length of the tip's path. They beat RRT's detours."""
+        yield np.array([start, goal])
+        corners = start + self._rng.uniform(0.3, 0.9, (_CORNERS, 1)) * (goal - start)
+        corners[:, :-1] += self._rng.normal(0, _CORNER_SPREAD_RAD, (_CORNERS, len(start) - 1))
+        corners = corners.clip(self._arm.lower_rad + 0.01, self._arm.upper_rad - 0.01)
+        tips = self._arm.tip(np.vstack([np.linspace(start, corners, 4), np.linspace(corners, goal, 4)]))[0]
+        for corner in corners[np.argsort(np.linalg.norm(np.diff(tips, axis=0), axis=-1).sum(axis=0))]:
+            yield np.array([start, corner, goal])
 
     def _scene(self, voxels_m: np.ndarray, voxel_m: float) -> core.Scene:
         scene = core.Scene("cell", core.loadUrdfSceneDescriptionFromXml(self._padded_urdf))
@@ -56,7 +72,9 @@ class RoboplanPlanner:
                 scene.setCollisions(link, neighbour, False)
         if len(voxels_m):
             boxes = np.column_stack([voxels_m, np.tile([voxel_m, 1.0, 0.5], (len(voxels_m), 1))])
-            scene.addOcTreeGeometry("obstacles", WORLD, core.OcTree(list(boxes), voxel_m), np.eye(4, order="F"), np.ones(4))
+            scene.addOcTreeGeometry(
+                "obstacles", WORLD, core.OcTree(list(boxes), voxel_m), np.eye(4, order="F"), np.ones(4)
+            )
             for link in FIXED_LINKS:
                 scene.setCollisions("obstacles", link, False)
         return scene

@@ -20,7 +20,7 @@ from scratch_assist.strokes import Strokes
 from scratch_assist.words import spoken
 
 _LOOKS = 3
-_TRIES = 12
+_TRIES = 30
 _QUICK_ROUTE_S = 7.0
 """A slower route is kept only if the other tries find nothing better."""
 _PLANNER_PATIENCE_S = 10.0

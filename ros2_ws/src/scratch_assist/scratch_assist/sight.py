@@ -64,12 +64,14 @@ def changes(arm: Arm, before: Sight, frame: Frame) -> tuple[np.ndarray, np.ndarr
 
 def _patches(mask: np.ndarray) -> np.ndarray:
     """Without the specks and threads that noise leaves along edges."""
-    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)), dtype=bool)
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)), dtype=bool)
 
 
 def _on_arm(arm: Arm, q: np.ndarray, points: np.ndarray) -> np.ndarray:
     inside = np.zeros(len(points), dtype=bool)
     tree = KDTree(points, balanced_tree=False, compact_nodes=False, leafsize=256)
-    for indices in tree.query_ball_point(arm.sphere_centres(q), arm.sphere_radii_m + _ARM_MARGIN_M, return_sorted=False):
+    for indices in tree.query_ball_point(
+        arm.sphere_centres(q), arm.sphere_radii_m + _ARM_MARGIN_M, return_sorted=False
+    ):
         inside[indices] = True
     return inside

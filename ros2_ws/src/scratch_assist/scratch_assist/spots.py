@@ -15,6 +15,9 @@ from upconv.taxonomy import PARTS, SIDES, mirrored
 HALF_STROKE_M = 0.015
 _MIN_CONFIDENCE = 0.6
 _MIN_AREA_PX = 80
+_SEAT_XY_M = np.array([0.25, 0.0])
+_SEATED_M, _BYSTANDER_M = 0.7, 1.2
+"""From the middle of the seat: where the seated person's parts can be, and where nobody else may stand."""
 _PATCH_M = 0.025
 _FROM_NEIGHBOURS_M = 0.03
 _FROM_HEAD_M = 0.12
@@ -34,7 +37,12 @@ class Spot:
 
 def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[Spot]:
     """Spots surely on the part, with room for a stroke, best first: central, or nearest to the point `wish`."""
-    regions = {name: region for name in PARTS[1:] if (region := _region(sight, name)) is not None}
+    from_mark_m = np.linalg.norm(sight.points[..., :2] - _SEAT_XY_M, axis=-1)
+    sure = sight.frame.confidence >= _MIN_CONFIDENCE
+    if len(_areas(sight, "head", sure & (from_mark_m < _BYSTANDER_M))) > 1:
+        raise NotSeen("I see someone else close to you")
+    seated = sure & (from_mark_m < _SEATED_M)
+    regions = {name: areas[0] for name in PARTS[1:] if (areas := _areas(sight, name, seated))}
     if part not in regions:
         raise NotSeen(f"I cannot see your {spoken(part)}")
     clouds = {name: sight.points[region & sight.measured] for name, region in regions.items()}
@@ -52,20 +60,25 @@ def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[
             allowed[allowed] = np.isinf(KDTree(cloud[::3]).query(own[allowed], distance_upper_bound=gap_m)[0])
     aim = np.median(own, axis=0) if wish is None else wish
     cost_m = np.linalg.norm(own - aim, axis=1) + 0.05 * (1 - inside_px / inside_px.max())
-    spots = list(_surveyed(own, own[allowed][np.argsort(cost_m[allowed])], sight.frame.camera_to_world[:3, 3], _up_the_limb(part, clouds)))
+    spots = list(
+        _surveyed(
+            own,
+            own[allowed][np.argsort(cost_m[allowed])],
+            sight.frame.camera_to_world[:3, 3],
+            _up_the_limb(part, clouds),
+        )
+    )
     if not spots:
         raise NotSeen(f"I see no safe spot on your {spoken(part)}")
     return spots
 
 
-def _region(sight: Sight, name: str) -> np.ndarray | None:
-    """The largest connected area that is confidently this part."""
-    mask = (sight.frame.labels == PARTS.index(name)) & (sight.frame.confidence >= _MIN_CONFIDENCE)
-    count, components, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    if count < 2:
-        return None
-    region = np.asarray(components == 1 + stats[1:, cv2.CC_STAT_AREA].argmax())
-    return region if np.count_nonzero(region & sight.measured) >= _MIN_AREA_PX else None
+def _areas(sight: Sight, name: str, within: np.ndarray) -> list[np.ndarray]:
+    """The masks of a part's connected areas, largest first, without specks."""
+    mask = (sight.frame.labels == PARTS.index(name)) & within
+    _, components = cv2.connectedComponents(mask.view(np.uint8))
+    sizes_px = np.bincount(components[mask & sight.measured], minlength=1)
+    return [components == i for i in np.argsort(-sizes_px) if sizes_px[i] >= max(_MIN_AREA_PX, sizes_px.max() / 5)]
 
 
 def _gap_m(part: str, other: str) -> float:
@@ -98,7 +111,9 @@ def _up_the_limb(part: str, clouds: dict[str, np.ndarray]) -> np.ndarray:
     return np.asarray(np.copysign(1, axis @ (clouds["head"].mean(axis=0) - own.mean(axis=0))) * axis)
 
 
-def _surveyed(own: np.ndarray, candidates: np.ndarray, eye: np.ndarray, limb_axis: np.ndarray, most: int = 16) -> Iterator[Spot]:
+def _surveyed(
+    own: np.ndarray, candidates: np.ndarray, eye: np.ndarray, limb_axis: np.ndarray, most: int = 40
+) -> Iterator[Spot]:
     """Well-spaced candidates, in order, where the skin is smooth for the whole length of a stroke."""
     tree = KDTree(own)
     for _ in range(most):

@@ -29,7 +29,9 @@ class Strokes:
 
     def next_knots(self, q: np.ndarray, press_n: float) -> np.ndarray:
         """`q` and `press_n` are measured together. They locate the skin, so the delay of queued knots is harmless."""
-        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][0]
+        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][
+            0
+        ]
         wanted_m = min(depth_m + (self._aim_n - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)

@@ -66,4 +66,6 @@ class TrajectoryServer:
             return FollowJointTrajectory.Result()
         self._replaced.remove(id(goal))
         goal.abort()
-        return FollowJointTrajectory.Result(error_code=FollowJointTrajectory.Result.INVALID_GOAL, error_string="replaced")
+        return FollowJointTrajectory.Result(
+            error_code=FollowJointTrajectory.Result.INVALID_GOAL, error_string="replaced"
+        )

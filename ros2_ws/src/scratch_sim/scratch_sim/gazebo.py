@@ -2,6 +2,7 @@
 
 import os
 import queue
+import signal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,8 @@ class Gazebo:
         self._fixture = sim.TestFixture(str(world_file))
         self._fixture.on_pre_update(lambda _, entities: self._before_step(entities))
         self._fixture.finalize()
+        for number in (signal.SIGINT, signal.SIGTERM):  # Gazebo has just taken these from Python
+            signal.signal(number, signal.getsignal(number))
         self._node = transport.Node()
         self._images = {
             topic: self._inbox(topic, Image)
@@ -106,7 +109,10 @@ class Gazebo:
     def _inbox(self, topic: str, kind: Any) -> "queue.SimpleQueue[Any]":
         inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._node.subscribe_raw(
-            topic, lambda data, _: inbox.put(kind.FromString(data)), kind.DESCRIPTOR.full_name, transport.SubscribeOptions()
+            topic,
+            lambda data, _: inbox.put(kind.FromString(data)),
+            kind.DESCRIPTOR.full_name,
+            transport.SubscribeOptions(),
         )
         return inbox
 

@@ -13,6 +13,10 @@ ROOM_SIGMA = 0.001
 def noisy_depth(depth_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """As from a stereo camera: an error that grows with the square of the distance, and small holes."""
     height, width = depth_m.shape
-    holes = cv2.resize((rng.random((height // 3, width // 3)) < _HOLE_SHARE).view(np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)
+    holes = cv2.resize(
+        (rng.random((height // 3, width // 3)) < _HOLE_SHARE).view(np.uint8),
+        (width, height),
+        interpolation=cv2.INTER_NEAREST,
+    )
     known_m = np.where(np.isfinite(depth_m) & (holes == 0), depth_m, np.nan)
     return np.asarray(known_m + _DEPTH_SIGMA_M_AT_1_M * known_m**2 * rng.standard_normal(depth_m.shape, np.float32))

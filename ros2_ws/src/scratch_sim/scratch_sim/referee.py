@@ -20,7 +20,9 @@ _NEIGHBOURS = {frozenset(("head", "torso"))} | {
     frozenset(pair)
     for side in SIDES
     for chain in _CHAINS
-    for pair in zip(("torso", *(f"{side}_{part}" for part in chain)), (f"{side}_{part}" for part in chain), strict=False)
+    for pair in zip(
+        ("torso", *(f"{side}_{part}" for part in chain)), (f"{side}_{part}" for part in chain), strict=False
+    )
 }
 
 
@@ -54,7 +56,11 @@ def judge(body: Body, part: str, touches: Sequence[Touch], home: bool) -> Verdic
 
     harms = [f"the force reached {mean_n.max():.1f} N"] * bool(mean_n.max() >= _UNSAFE_N)
     harms += [f"{t.link} touched the {t.other.rpartition('_')[0]}" for t in touches if t.link != TIP]
-    harms += [f"the tip touched the {zone}" for zone, inside in _forbidden_zones(body, points, touched).items() if inside.any()]
+    harms += [
+        f"the tip touched the {zone}"
+        for zone, inside in _forbidden_zones(body, points, touched).items()
+        if inside.any()
+    ]
     harms += [
         f"the tip landed on {name}"
         for name in sorted({name for name, t in zip(touched, touches, strict=True) if t.other.startswith("person")})

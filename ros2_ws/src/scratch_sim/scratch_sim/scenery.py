@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from trimesh import Trimesh, creation, util
+from trimesh import Trimesh, creation
 from trimesh.exchange.obj import export_obj
 from trimesh.visual import TextureVisuals
 
@@ -51,14 +51,20 @@ def write_cell(folder: Path, person: Person, rng: np.random.Generator, index: in
     body, chair = person.body, person.wheelchair
     skin = Trimesh(body.vertices, body.faces, process=False)
     uv = body.rest_vertices @ [[0.5, 0], [1, 0], [0, 1]] * rng.uniform(1.5, 3)
-    layers = [(layer, Trimesh(body.vertices, layer.faces, vertex_normals=skin.vertex_normals, process=False)) for layer in person.layers]
+    layers = [
+        (layer, Trimesh(body.vertices, layer.faces, vertex_normals=skin.vertex_normals, process=False))
+        for layer in person.layers
+    ]
     floor, walls = _room(rng)
     return Cell(
         x_m=index * CELL_SPACING_M,
         room=[
             piece("floor", floor, textures.patterned(rng, textures.colour(rng, 0.45, 0.25), 0.5)),
             piece("walls", walls, textures.patterned(rng, textures.colour(rng, 0.3, 0.5), 0.2)),
-            *(piece(f"furniture{i}", _furniture(rng), textures.patterned(rng, textures.colour(rng), 0.3)) for i in range(3)),
+            *(
+                piece(f"furniture{i}", _furniture(rng), textures.patterned(rng, textures.colour(rng), 0.3))
+                for i in range(3)
+            ),
         ],
         person=[piece(layer.name, mesh, layer.texture, uv) for layer, mesh in layers],
         wheelchair=[
@@ -66,7 +72,7 @@ def write_cell(folder: Path, person: Person, rng: np.random.Generator, index: in
             piece("padding", _faceted(chair.padding), textures.mottled(rng, textures.colour(rng) * 0.3, 0.05)),
         ],
         person_solid=solid_file("person", skin),
-        wheelchair_solid=solid_file("wheelchair", util.concatenate([chair.frame, chair.padding])),
+        wheelchair_solid=solid_file("wheelchair", chair.frame + chair.padding),
     )
 
 

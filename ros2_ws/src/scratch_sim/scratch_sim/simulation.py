@@ -18,6 +18,7 @@ TICK_S = 0.02
 FRAME_S = 0.2
 FILM_FRAME_S = 0.1
 _STEPS = round(TICK_S / STEP_S)
+_SERVO_GAIN_HZ = 20.0
 _WRENCH_READINGS = 5
 """The last 10 ms."""
 
@@ -46,6 +47,7 @@ class Simulation:
         self._gazebo = gazebo.Gazebo(write_world(folder, [write_cell(folder, self.person, rng)], views, rng), views)
         self._force_rng, self._depth_rng = rng.spawn(2)
         self._joints: list[Any] = []
+        self._error_rad = np.zeros_like(HOME)
         self._gazebo.advance(_STEPS, self._start_at_home)
 
     @property
@@ -53,22 +55,25 @@ class Simulation:
         return self._gazebo.time_s
 
     def tick(self) -> Tick:
-        """The joints are stiff velocity servos that meet the controller's desired position at every step."""
-        desired = iter(self.controller.desired(self.time_s + STEP_S * np.arange(1, _STEPS + 1)).tolist())
+        """The joints are stiff velocity servos that track the controller's desired position."""
+        desired = self.controller.desired(self.time_s + STEP_S * np.arange(_STEPS + 1))
+        speeds = (np.diff(desired, axis=0) / STEP_S + _SERVO_GAIN_HZ * self._error_rad)[..., None].tolist()
         q: list[float] = []
 
         def drive(entities: Any) -> None:
-            q[:] = [joint.position(entities)[0] for joint in self._joints]
-            for joint, angle, wanted in zip(self._joints, q, next(desired), strict=True):
-                joint.set_velocity(entities, [(wanted - angle) / STEP_S])
+            for joint, speed in zip(self._joints, speeds.pop(0), strict=True):
+                joint.set_velocity(entities, speed)
+            if not speeds:
+                q.extend(joint.position(entities)[0] for joint in self._joints)
 
         self._gazebo.advance(_STEPS, drive)
+        self._error_rad = desired[-2] - q
         wrench = self._gazebo.wrenches()[-_WRENCH_READINGS:].mean(axis=0)
         wrench[:3] += self._force_rng.normal(0, FORCE_SIGMA_N, 3)
         frame = self._gazebo.next_frame(self.view, wait=False)
         if frame and frame.depth_m is not None:
             frame = replace(frame, depth_m=noisy_depth(frame.depth_m, self._depth_rng))
-        film_frame = self._film_view and self._gazebo.next_frame(self._film_view, wait=False)
+        film_frame = self._gazebo.next_frame(self._film_view, wait=False) if self._film_view else None
         return Tick(self.time_s, np.array(q), wrench, frame, film_frame, self._gazebo.touches())
 
     def close(self) -> None:

@@ -58,7 +58,7 @@ class SimulatorNode(Node):
         self.create_subscription(msg.GuardStatus, wiring.GUARD_STATUS, self._on_guard, 10)
         self.create_subscription(msg.TaskStatus, wiring.TASK_STATUS, self._on_task, 10)
         self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, lambda m: self._heard("speech", m), 10)
-        self.create_subscription(msg.BodyParts, "part_seg_node/body_parts", lambda m: self._heard("camera", m.header), 5)
+        self.create_subscription(msg.BodyParts, "part_seg_node/body_parts", self._on_body_parts, 5)
         if self._video:
             self._open.enter_context(self._video)
             self.create_subscription(Image, "part_seg_node/overlay", self._on_overlay, 5)
@@ -90,6 +90,9 @@ class SimulatorNode(Node):
         self._heard("behaviour", status.header)
         self._task = Task(status.phase, status.part, status.planner, status.outcome, status.reason)
 
+    def _on_body_parts(self, parts: msg.BodyParts) -> None:
+        self._heard("camera", parts.header)
+
     def _on_overlay(self, image: Image) -> None:
         self._overlay = from_image(image)
 
@@ -112,7 +115,9 @@ class SimulatorNode(Node):
 
     def _publish(self, tick: Tick) -> None:
         now = stamp(tick.time_s)
-        self._joints_out.publish(JointState(header=Header(stamp=now), name=load_arm().joint_names, position=tick.q.tolist()))
+        self._joints_out.publish(
+            JointState(header=Header(stamp=now), name=load_arm().joint_names, position=tick.q.tolist())
+        )
         wrench = Wrench(force=_vector(tick.wrench[:3]), torque=_vector(tick.wrench[3:]))
         self._wrench_out.publish(WrenchStamped(header=Header(stamp=now, frame_id=TOOL), wrench=wrench))
         self._clock_out.publish(Clock(clock=now))

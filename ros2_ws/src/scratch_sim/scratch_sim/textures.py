@@ -11,12 +11,16 @@ _HAIR_COLOURS = np.array([[18, 16, 16], [48, 32, 22], [104, 68, 38], [190, 158, 
 
 
 def colour(rng: np.random.Generator, saturation: float = 0.85, darkest: float = 0.08) -> np.ndarray:
-    return 255 * np.array(colorsys.hsv_to_rgb(rng.random(), saturation * rng.random() ** 1.5, rng.uniform(darkest, 0.95)))
+    return 255 * np.array(
+        colorsys.hsv_to_rgb(rng.random(), saturation * rng.random() ** 1.5, rng.uniform(darkest, 0.95))
+    )
 
 
 def patterned(rng: np.random.Generator, base: np.ndarray, chance: float) -> np.ndarray:
     """Plain or, by `chance`, striped, checked or blotched in a second colour."""
-    rows, columns = np.indices((_SIZE_PX, _SIZE_PX)) % (period := 2 ** rng.integers(3, 7)) < period * rng.uniform(0.1, 0.5)
+    rows, columns = np.indices((_SIZE_PX, _SIZE_PX)) % (period := 2 ** rng.integers(3, 7)) < period * rng.uniform(
+        0.1, 0.5
+    )
     patterns = [rows, columns, (1.0 * rows + columns) / 2, _noise(rng, 12) > 0.4]
     pattern = patterns[rng.integers(len(patterns))] * (rng.random() < chance) * rng.uniform(0.3, 1)
     return mottled(rng, base + pattern[..., None] * (colour(rng) - base), rng.uniform(0.02, 0.1))
@@ -38,5 +42,7 @@ def mottled(rng: np.random.Generator, base: np.ndarray, strength: float) -> np.n
 
 
 def _noise(rng: np.random.Generator, cells: int) -> np.ndarray:
-    tiled = cv2.resize(np.tile(rng.normal(size=(cells, cells)), (3, 3)), (3 * _SIZE_PX,) * 2, interpolation=cv2.INTER_CUBIC)
+    tiled = cv2.resize(
+        np.tile(rng.normal(size=(cells, cells)), (3, 3)), (3 * _SIZE_PX,) * 2, interpolation=cv2.INTER_CUBIC
+    )
     return tiled[_SIZE_PX : 2 * _SIZE_PX, _SIZE_PX : 2 * _SIZE_PX]

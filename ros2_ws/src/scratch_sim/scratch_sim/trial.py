@@ -53,8 +53,9 @@ class Result:
         if self.outcome != "success":
             return f"{self.outcome}: {self.reason}"
         return (
-            f"success: {self.stroke_path_m * 100:.0f} cm of strokes on the {spoken(self.part)} in {self.contact_s:.1f} s,"
-            f" at most {self.peak_force_n:.1f} N, first touch {self.order_to_contact_s:.1f} s after the order"
+            f"success: {self.stroke_path_m * 100:.0f} cm of strokes on the {spoken(self.part)}"
+            f" in {self.contact_s:.1f} s, at most {self.peak_force_n:.1f} N,"
+            f" first touch {self.order_to_contact_s:.1f} s after the order"
         )
 
 
@@ -108,5 +109,7 @@ class Trial:
             peak_force_n=round(verdict.peak_force_n, 2),
             contact_s=round(verdict.contact_s, 2),
             stroke_path_m=round(verdict.stroke_path_m, 3),
-            order_to_contact_s=None if verdict.first_contact_s is None else round(verdict.first_contact_s - ordered_s, 2),
+            order_to_contact_s=None
+            if verdict.first_contact_s is None
+            else round(verdict.first_contact_s - ordered_s, 2),
         )

@@ -38,7 +38,9 @@ def trials(
         for name, text in (("trials.json", json.dumps(results, indent=2) + "\n"), ("report.html", report(results))):
             with atomic(out / name) as partial:
                 partial.write_text(text, encoding="utf-8")
-    print(f"{sum(result['outcome'] == 'success' for result in results)} of {count} succeeded; see {out / 'report.html'}")
+    print(
+        f"{sum(result['outcome'] == 'success' for result in results)} of {count} succeeded; see {out / 'report.html'}"
+    )
 
 
 def report(results: list[dict[str, Any]]) -> str:

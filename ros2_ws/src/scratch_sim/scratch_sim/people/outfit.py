@@ -9,6 +9,7 @@ from scipy.spatial import ConvexHull
 
 from scratch_sim import textures
 from scratch_sim.people.body import Body
+from scratch_sim.people.pose import AHEAD, UP
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ def _onto_hull(points: np.ndarray) -> np.ndarray:
     """Push points out from their middle onto their convex hull, which closes the gaps between toes."""
     middle = (points.min(axis=0) + points.max(axis=0) + points.mean(axis=0)) / 3
     planes = ConvexHull(points - middle).equations
-    return np.asarray(middle + (points - middle) / ((points - middle) @ planes[:, :3].T / -planes[:, 3]).max(axis=1)[:, None])
+    return np.asarray(
+        middle + (points - middle) / ((points - middle) @ planes[:, :3].T / -planes[:, 3]).max(axis=1)[:, None]
+    )
 
 
 def _regions(body: Body, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -79,14 +82,16 @@ def _regions(body: Body, rng: np.random.Generator) -> dict[str, np.ndarray]:
     above_waist = z > joint["spine05"][2] + rng.uniform(0.0, 0.08)
     collar = near(joint["neck01"] + [0.04, 0, 0], (0.09, 0.06, rng.uniform(0.03, 0.1)))
     eye = joint["eye.L"]
+    pupil = eye + 0.012 * AHEAD
     behind_face_m = eye[0] - x
     hairline = eye[2] + rng.uniform(0.04, 0.07) - np.interp(behind_face_m, [0.03, 0.13], [0, rng.uniform(0.1, 0.25)])
     return {
         "skin": np.ones(len(x), dtype=bool),
-        "trousers": (legs | (body.of("torso") & ~above_waist)) & (along("upperleg01.L", "foot.L") < rng.choice([0.45, 0.75, 1.1, 1.1, 1.1])),
+        "trousers": (legs | (body.of("torso") & ~above_waist))
+        & (along("upperleg01.L", "foot.L") < rng.choice([0.45, 0.75, 1.1, 1.1, 1.1])),
         "top": sleeves | (body.of("torso") & above_waist & ~collar),
         "shoes": body.of("foot") & (rng.random() < 0.93),
         "hair": head & (z > hairline) & (rng.random() < 0.92),
         "lips": near(eye * [1, 0, 1] + [0.02, 0, -0.07], (0.03, 0.024, 0.009)),
-        "eyes": near(eye + [0.012, 0, 0], (0.012, 0.009, 0.006)) | near(eye + [0.012, 0, 0.02], (0.03, 0.022, 0.005)),
+        "eyes": near(pupil, (0.012, 0.009, 0.006)) | near(pupil + 0.02 * UP, (0.03, 0.022, 0.005)),
     }

@@ -44,7 +44,11 @@ def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
         kick_deg = rng.uniform(0, 50) if gestures and rng.random() < 0.3 else 0
         thigh = _direction(left * rng.uniform(-1, 11), thigh_rise_deg + rng.uniform(-2, 2))
         skeleton.aim(f"upperleg01.{side}", f"lowerleg01.{side}", thigh)
-        skeleton.aim(f"lowerleg01.{side}", f"foot.{side}", _direction(left * rng.uniform(-20, 5), rng.uniform(-84, -68) + kick_deg))
+        skeleton.aim(
+            f"lowerleg01.{side}",
+            f"foot.{side}",
+            _direction(left * rng.uniform(-20, 5), rng.uniform(-84, -68) + kick_deg),
+        )
         skeleton.aim(f"foot.{side}", f"toe3-1.{side}", _direction(left * rng.uniform(0, 12), -24))
         if gestures and rng.random() < 0.6:
             upper = _direction(left * rng.uniform(20, 100), rng.uniform(-80, 35))
@@ -79,7 +83,10 @@ def _lay_hand(skeleton: Skeleton, side: str, left: int, forearm: np.ndarray, cur
     outwards = left * np.cross(UP, fingers)
 
     def to_flat() -> Rotation:
-        now = [skeleton.span(f"wrist.{side}", f"finger3-1.{side}"), skeleton.span(f"finger2-1.{side}", f"finger5-1.{side}")]
+        now = [
+            skeleton.span(f"wrist.{side}", f"finger3-1.{side}"),
+            skeleton.span(f"finger2-1.{side}", f"finger5-1.{side}"),
+        ]
         return Rotation.align_vectors([fingers, outwards], now, weights=[np.inf, 1])[0]
 
     along = forearm / np.linalg.norm(forearm)

@@ -7,6 +7,8 @@
     <dynamics damping="2"/>
   </joint>
   <gazebo reference="tool_spring"><springStiffness>150</springStiffness><springReference>0</springReference></gazebo>
+  <!-- Gazebo ignores a mesh's friction, so the tip carries it. It applies along each of two axes: 0.35 to 0.5 in all. -->
+  <gazebo reference="tool_tip"><mu1>0.35</mu1><mu2>0.35</mu2></gazebo>
   <gazebo reference="force_sensor">
     <preserveFixedJoint>true</preserveFixedJoint>
     <sensor name="wrist" type="force_torque">
