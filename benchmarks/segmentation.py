@@ -1,0 +1,41 @@
+"""One model's start-up time, time against picture size, idle load and peak memory. `upconv benchmark` has the rest.
+
+./run python benchmarks/segmentation.py parts
+"""
+
+import resource
+import sys
+import time
+
+SIZES = ((640, 480), (1920, 1080), (3840, 2160))
+THREADS = 2
+
+
+def main(model: str) -> None:
+    start = time.perf_counter()
+    import cv2  # imported here, because loading the libraries is most of the start-up
+    import numpy as np
+
+    from upconv import Segmenter
+
+    segmenter = Segmenter.load(model, THREADS)
+    blotches = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
+    segmenter(cv2.resize(blotches, SIZES[0]))
+    print(f"import to first result: {time.perf_counter() - start:.2f} s")
+
+    for size in SIZES:
+        rgb, times_s = cv2.resize(blotches, size), []
+        for _ in range(30):
+            start = time.perf_counter()
+            labels = segmenter(rgb).labels
+            times_s.append(time.perf_counter() - start)
+        print(f"{labels.shape[1]}×{labels.shape[0]}: {1000 * np.median(times_s):.1f} ms")
+
+    start = time.process_time()
+    time.sleep(1)
+    print(f"CPU time in the next idle second: {1000 * (time.process_time() - start):.0f} ms")
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if len(sys.argv) > 1 else "parts")
