@@ -21,7 +21,9 @@ launch:
       pkg: robot_state_publisher
       exec: robot_state_publisher
       on_exit: shutdown
-      param: [{name: robot_description, value: $(file-content $(find-pkg-share scratch_assist)/cell.urdf), type: str}]
+      param:
+        - {name: robot_description, value: $(file-content $(find-pkg-share scratch_assist)/cell.urdf), type: str}
+        - {name: publish_frequency, value: 10.0}
       remap: [{from: joint_states, to: /lbr/joint_states}]
   - node: {pkg: speech_node, exec: speech_node, output: screen, on_exit: shutdown, param: [{name: source, value: topic}]}
   # The simulated camera starts late and pauses under load; the behaviour watches it in simulated time.

@@ -22,6 +22,8 @@ _TILT_RAD = np.radians(16)
 """Leaves room, within the 25° allowed, for an error in the normal."""
 _LIMIT_MARGIN_RAD = 0.05
 _TOOL_CLOSE_M = 0.2
+_HIDING_COST_RAD = 3.0
+"""A pose whose direct line would hide the spot ranks as if it were this much farther away."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,15 @@ def approaches(arm: Arm, obstacles: Obstacles, spots: list[Spot], q_start: np.nd
     for spot in spots:
         for outwards in _tool_axes(spot, shoulder):
             poses = _inverse_kinematics(arm, spot.point + STANDOFF_M * outwards, -outwards)
-            nearest = poses[np.argsort(np.linalg.norm(poses - q_start, axis=1))]
+            hiding = _hides(arm, np.linspace(q_start, poses, 16), spot).any(axis=0)
+            nearest = poses[np.argsort(np.linalg.norm(poses - q_start, axis=1) + _HIDING_COST_RAD * hiding)]
             workable = (q for q in nearest[obstacles.clear(nearest)][:3] if _work_is_clear(arm, obstacles, spot, q))
             if (q := next(workable, None)) is not None:
                 yield Approach(spot, q)
 
 
 def transit(
-    arm: Arm, obstacles: Obstacles, q_start: np.ndarray, waypoints: np.ndarray, approach: Approach, eye: np.ndarray
+    arm: Arm, obstacles: Obstacles, q_start: np.ndarray, waypoints: np.ndarray, approach: Approach
 ) -> np.ndarray | None:
     """The timed knots along a planner's path.
 
@@ -55,8 +58,7 @@ def transit(
     for start, end in pairwise(waypoints):
         path = line(start, end)
         tips = arm.tip(path)[0]
-        far = np.linalg.norm(tips - spot.point, axis=1) > _TOOL_CLOSE_M
-        if not arm.within_limits(path) or not obstacles.clear(path).all() or _hides(arm, path[far], spot.point, eye):
+        if not arm.within_limits(path) or not obstacles.clear(path).all() or _hides(arm, path, spot).any():
             return None
         near = obstacles.from_person_m(tips) < limits.NEAR_M + 0.02
         knots.append(timed(arm, path, np.where(near, limits.NEAR_SPEED_M_S, limits.FREE_SPEED_M_S)))
@@ -107,7 +109,10 @@ def _work_is_clear(arm: Arm, obstacles: Obstacles, spot: Spot, q: np.ndarray) ->
     )
 
 
-def _hides(arm: Arm, poses: np.ndarray, point: np.ndarray, eye: np.ndarray) -> bool:
-    ray = (eye - point) / np.linalg.norm(eye - point)
-    offsets = arm.sphere_centres(poses) - point
-    return bool(((np.linalg.norm(np.cross(offsets, ray), axis=-1) < arm.sphere_radii_m) & (offsets @ ray > 0)).any())
+def _hides(arm: Arm, poses: np.ndarray, spot: Spot) -> np.ndarray:
+    """For each pose, whether a link is between the spot and the camera while the tool is still far."""
+    offsets = arm.sphere_centres(poses) - spot.point
+    along_m = offsets @ spot.to_camera
+    between = ((offsets**2).sum(axis=-1) - along_m**2 < arm.sphere_radii_m**2) & (along_m > 0)
+    far = np.linalg.norm(offsets[..., arm.sphere_links == TIP, :], axis=-1).min(axis=-1) > _TOOL_CLOSE_M
+    return np.asarray(between.any(axis=-1) & far)

@@ -94,7 +94,7 @@ class Scratch:
     def _plan(self, sight: Sight, spots: list[Spot]) -> Story[tuple[Approach, np.ndarray]]:
         yield
         obstacles, start = Obstacles(self._arm, sight), fresh_guard(self._ports).q
-        voxels_m, eye = obstacles.planner_voxels(), sight.frame.camera_to_world[:3, 3]
+        voxels_m = obstacles.planner_voxels()
         found = []
         for approach in islice(approaches(self._arm, obstacles, spots, start), _TRIES):
             answer, asked_s = self._ports.plan(start, approach.q_standoff, voxels_m), self._ports.now_s()
@@ -102,7 +102,7 @@ class Scratch:
                 if self._ports.now_s() - asked_s > _PLANNER_PATIENCE_S:
                     raise GaveUp("the planner does not answer")
                 yield
-            if (route := transit(self._arm, obstacles, start, waypoints, approach, eye)) is not None:
+            if (route := transit(self._arm, obstacles, start, waypoints, approach)) is not None:
                 found.append((approach, route))
                 if len(route) * limits.KNOT_S < _QUICK_ROUTE_S + len(found) - 1:
                     break

@@ -28,11 +28,12 @@ _FROM_HIP_CREASE_M = 0.12
 
 @dataclass(frozen=True)
 class Spot:
-    """A point on the skin, the outward normal there, and the direction along the skin that leads up the limb."""
+    """A point on the skin, with unit directions: out of the skin, along it and up the limb, and to the camera."""
 
     point: np.ndarray
     normal: np.ndarray
     along: np.ndarray
+    to_camera: np.ndarray
 
 
 def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[Spot]:
@@ -129,4 +130,4 @@ def _surveyed(
         along /= np.linalg.norm(along)
         point = own[tree.query(seed, k=9)[1]].mean(axis=0)
         if tree.query(point + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * along)[0].max() < 0.008:
-            yield Spot(point, normal, along)
+            yield Spot(point, normal, along, (eye - point) / np.linalg.norm(eye - point))

@@ -1,5 +1,6 @@
 """The simulated controller's FollowJointTrajectory action, served from the simulator's node."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from scratch_assist.arm import load_arm
 from scratch_assist.wiring import seconds
 from scratch_sim.controller import Trajectory, objection
 from scratch_sim.simulation import Simulation
+
+# A goal that ends just as the process does is never concluded, which harms nothing.
+warnings.filterwarnings("ignore", "coroutine 'ActionServer._execute_goal' was never awaited")
 
 
 class TrajectoryServer:

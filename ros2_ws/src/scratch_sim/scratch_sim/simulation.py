@@ -15,8 +15,8 @@ from scratch_sim.scenery import write_cell
 from scratch_sim.world import STEP_S, View, looking_at, robot_view, write_world
 
 TICK_S = 0.02
-FRAME_S = 0.2
-FILM_FRAME_S = 0.1
+FRAME_S = 0.25
+FILM_FRAME_S = 0.125
 _STEPS = round(TICK_S / STEP_S)
 _SERVO_GAIN_HZ = 20.0
 _WRENCH_READINGS = 5

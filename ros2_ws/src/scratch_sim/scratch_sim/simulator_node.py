@@ -30,7 +30,7 @@ from upconv_ros.images import from_image, to_camera_info, to_image
 from upconv_ros.parameters import declare
 from upconv_ros.spin import run_node
 
-_LAGS_S = {"guard": 0.0, "behaviour": 2 * TICK_S, "speech": 3 * BLOCK_S, "camera": 3 * FRAME_S}
+_LAGS_S = {"guard": 0.0, "behaviour": 2 * TICK_S, "speech": 3 * BLOCK_S, "camera": FRAME_S + 0.4}
 
 
 class SimulatorNode(Node):
@@ -72,7 +72,8 @@ class SimulatorNode(Node):
         self._task, self._forces = Task(), list[tuple[float, float]]()
         self._overlay: np.ndarray | None = None
         self._audio_until_s = self._simulation.time_s
-        self.create_timer(TICK_S / 4, self._advance)
+        self._caught_up = self.create_guard_condition(self._advance)
+        self.create_timer(TICK_S, self._advance)
 
     def destroy_node(self) -> None:
         self._open.close()
@@ -80,6 +81,7 @@ class SimulatorNode(Node):
 
     def _heard(self, follower: str, header: Header) -> None:
         self._pace.heard(follower, seconds(header.stamp))
+        self._caught_up.trigger()
 
     def _on_guard(self, status: msg.GuardStatus) -> None:
         self._heard("guard", status.header)
