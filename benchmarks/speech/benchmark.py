@@ -19,7 +19,7 @@ from speech_node.features import RATE_HZ, STEP
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 
-BABBLE_SNR_DB = 10
+SNR_DB = 10
 TALKERS = 6
 Figures = dict[str, object]
 
@@ -28,13 +28,14 @@ Figures = dict[str, object]
 class Heard:
     command: Command
     time_s: float
-    """The sound's time, plus the CPU time of the step that gave the command."""
+    """When a core with nothing else to do would give the command, if the sound arrived in real time."""
 
 
 class Bench:
     def __init__(self, work: Path, data: Path, split: str) -> None:
         self._data, self._held_out = data, split == "report"
-        self._clips = list(corpus.load(work, split))
+        # Kokoro adds stray syllables to a lone word, so its one-word clips do not say their text.
+        self._clips = [c for c in corpus.load(work, split) if " " in c[0].text or not c[0].voice.startswith("kokoro")]
         self._readers = self._recordings("read_speech")
         self._vocabulary = Vocabulary.load()
         self._rng = np.random.default_rng(0)
@@ -48,7 +49,7 @@ class Bench:
     def orders(self) -> Figures:
         """Orders, near misses and short commands in synthetic voices."""
         outcomes: dict[str, list[bool]] = defaultdict(list)
-        delays_s = []
+        delays_s, obeyed_lines = [], []
         for line, samples in self._clips:
             for condition, sound, end_s in self._staged(samples, vary=True):
                 heard = self._listen(sound, answering=line.expected in ("yes", "no"))
@@ -57,8 +58,9 @@ class Bench:
                 if not line.expected:
                     obeyed = any(c.sure and c.command not in ("stop", "help") for c in said)
                     outcomes[f"near misses that become sure orders, {condition}"].append(obeyed)
+                    obeyed_lines += [f"{line.voice}, {condition}: {line.text}"] * obeyed
                 elif line.expected in sentences.SHORT_COMMANDS:
-                    outcomes[f"short commands, {condition}"].append(said[-1:] and said[-1].command == line.expected)
+                    outcomes[f"short commands, {condition}"].append([c.command for c in said] == [line.expected])
                 else:
                     right = [h for h in heard if h.command.part == line.expected]
                     for group in (condition, f"{condition}, {line.voice}"):
@@ -67,15 +69,16 @@ class Bench:
                     outcomes["sure of a wrong part"].append(bool(sure_parts - {line.expected}))
                     outcomes["orders that also give a stop"].append(Command("stop") in said)
                     delays_s += [h.time_s - end_s for h in right[:1]]
-        return {name: _share(outcomes[name]) for name in sorted(outcomes)} | {"delay p95, ms": _p95_ms(delays_s)}
+        shares: Figures = {name: _share(outcomes[name]) for name in sorted(outcomes)}
+        return shares | {"delay p95, ms": _p95_ms(delays_s), "near misses obeyed": obeyed_lines}
 
     def stops(self) -> Figures:
         """Real one-word clips."""
         figures: Figures = {}
-        for word, moving in (("stop", True), ("stop", False), ("left", True), ("no", True)):
+        for word, moving in (("stop", True), ("stop", False), ("left", True)):
             delays_s: dict[str, list[float | None]] = defaultdict(list)
             for clip in self._recordings(f"commands/{word}"):
-                for condition, sound, end_s in self._staged(clip):
+                for condition, sound, end_s in self._staged(clip, motor=moving and word == "stop"):
                     stops = [h.time_s - end_s for h in self._listen(sound, moving) if h.command.command == "stop"]
                     # A stop that precedes the word is a false one.
                     delays_s[condition].append(next((delay for delay in stops if delay > -0.7), None))
@@ -131,7 +134,9 @@ class Bench:
     def _recordings(self, folder: str) -> list[np.ndarray]:
         return acoustics.recordings(self._data, folder, self._held_out)
 
-    def _staged(self, samples: np.ndarray, vary: bool = False) -> Iterator[tuple[str, np.ndarray, float]]:
+    def _staged(
+        self, samples: np.ndarray, vary: bool = False, motor: bool = False
+    ) -> Iterator[tuple[str, np.ndarray, float]]:
         """The clip in a quiet room and in babble, each with the time at which its last word ends."""
         rng = self._rng
         if vary:
@@ -144,21 +149,24 @@ class Bench:
         level = acoustics.rms(sound[lead + first : lead + last])
         noises = {
             "clean": acoustics.hiss(len(sound), rng) * 10 ** (-45 / 20),
-            "noisy": acoustics.babble(self._readers, len(sound), TALKERS, rng) * 10 ** (-BABBLE_SNR_DB / 20),
+            "noisy": acoustics.babble(self._readers, len(sound), TALKERS, rng) * 10 ** (-SNR_DB / 20),
         }
+        if motor:
+            noises["motor"] = acoustics.motor(len(sound), rng) * 10 ** (-SNR_DB / 20)
         for condition, noise in noises.items():
             yield condition, sound + level * noise, (lead + last) / RATE_HZ
 
     def _listen(self, sound: np.ndarray, moving: bool = False, answering: bool = False) -> list[Heard]:
         listener = Listener(self._vocabulary)
         listener.moving, listener.conversation.awaiting_answer = moving, answering
-        heard = []
+        heard, done_s = [], 0.0
         for start in range(0, len(sound), STEP):
             began_s = time.process_time()
             events = listener.hear(sound[start : start + STEP])
             cpu_s = time.process_time() - began_s
             self._cpu_s += cpu_s
-            heard += [Heard(e.response, e.time_s + cpu_s) for e in events if isinstance(e.response, Command)]
+            done_s = max(done_s, listener.time_s) + cpu_s
+            heard += [Heard(e.response, done_s) for e in events if isinstance(e.response, Command)]
         self._sound_s += len(sound) / RATE_HZ
         return heard
 

@@ -51,6 +51,16 @@ def _stop_labels(clip: alignment.Aligned) -> np.ndarray:
     return stops
 
 
+def _talk_labels(phones: np.ndarray, babble_share: float) -> np.ndarray:
+    """1 where anyone, near or far, has just been talking, and 0 where no one has."""
+
+    def recently(frames: int) -> np.ndarray:
+        return np.convolve(phones > 0, np.ones(frames))[: len(phones)]
+
+    talk = (recently(35) >= 14) | ((babble_share > 0.7) & (np.arange(len(phones)) > 20))
+    return np.where(talk, 1, np.where((recently(80) == 0) & (babble_share == 0), 0, UNSCORED))
+
+
 def _take(clip: alignment.Aligned, rng: np.random.Generator) -> Take:
     factor = np.exp(rng.uniform(-0.17, 0.2))
     dry = np.pad(acoustics.shift(clip.samples, factor), (0, RATE_HZ // 4))
@@ -64,23 +74,25 @@ def _take(clip: alignment.Aligned, rng: np.random.Generator) -> Take:
 
 
 class Scenes:
-    def __init__(self, work: Path, data: Path, rng: np.random.Generator) -> None:
-        self._rng = rng
+    def __init__(self, work: Path, data: Path, rng: np.random.Generator, mostly_noise: bool = False) -> None:
+        """With `mostly_noise`, half of the scenes have no speaker, and noise is more varied than speech."""
+        self._rng, self._mostly_noise = rng, mostly_noise
         clips = alignment.training_clips(work, data)
         self._takes: dict[str, list[Take]] = defaultdict(list)
         for clip in clips:
-            self._takes[clip.source] += [_take(clip, rng) for _ in range(SOURCES[clip.source][1])]
+            versions = SOURCES[clip.source][1] // (3 if mostly_noise else 1) or 1
+            self._takes[clip.source] += [_take(clip, rng) for _ in range(versions)]
         readers = [clip.samples for clip in clips if clip.source == "read"]
         readers += [clip.samples for clip in clips if clip.source != "commands"][::80]
         rooms = acoustics.recordings(data, "commands/background", held_out=False)
         count = 8 * RATE_HZ
         self._babble = [
             _powers(acoustics.shift(acoustics.babble(readers, count, rng.integers(3, 9), rng), rng.uniform(0.9, 1.1)))
-            for _ in range(500)
+            for _ in range(150 if mostly_noise else 500)
         ]
         kinds = (acoustics.hiss, acoustics.motor, acoustics.motor, acoustics.beeps_and_knocks)
-        noises = [kind(count, rng) for kind in kinds * 120]
-        noises += [acoustics.excerpt(acoustics.shift(room, rng.uniform(0.6, 1.5)), count, rng) for room in rooms * 12]
+        noises = [kind(count, rng) for kind in kinds * (500 if mostly_noise else 120)]
+        noises += [acoustics.excerpt(acoustics.shift(room, rng.uniform(0.6, 1.5)), count, rng) for room in rooms * 20]
         self._noises = [_powers(noise) for noise in noises]
 
     def batch(self, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -96,7 +108,7 @@ class Scenes:
         labels = np.zeros((FRAMES, 2), np.int64)
         takes = self._takes[rng.choice(list(SOURCES), p=[share for share, _ in SOURCES.values()])]
         spliced, pace = rng.random() < 0.5, np.exp(rng.uniform(-0.3, 0.25))
-        at = FRAMES if rng.random() < 0.07 else int(rng.uniform(0, 1) ** 2 * 150)
+        at = FRAMES if rng.random() < (0.5 if self._mostly_noise else 0.07) else int(rng.uniform(0, 1) ** 2 * 150)
         while at < FRAMES:
             take = takes[rng.integers(len(takes))]
             first = rng.integers(len(take.cuts) - 1) if spliced or len(take.cuts) > 15 else 0
@@ -125,10 +137,13 @@ class Scenes:
         voice *= self._colour(0.6)
         wet, dry = wet @ voice, dry @ voice
         noise = np.zeros_like(wet)
-        if rng.random() < 0.45:
+        if rng.random() < (0.2 if self._mostly_noise else 0.45):
             noise += self._noise(self._babble, rng.uniform(5, 20))
-        if rng.random() < 0.6:
-            noise += self._noise(self._noises, rng.uniform(3, 45)) * self._colour(0.7)
+        babble_power = noise.sum()
+        for chance in (0.9, 0.4) if self._mostly_noise else (0.6,):
+            if rng.random() < chance:
+                noise += self._noise(self._noises, rng.uniform(0 if self._mostly_noise else 3, 45)) * self._colour(0.7)
+        labels = np.column_stack([labels, _talk_labels(labels[:, 0], babble_power / (noise.sum() + 1e-9))])
         if rng.random() < 0.1:
             noise[: rng.integers(100)] = 0
         phase = rng.random(wet.shape, np.float32) - 0.5

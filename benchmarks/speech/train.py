@@ -1,4 +1,4 @@
-"""Train the speech node's small network and write its weights."""
+"""Train the speech node's small networks and write their weights."""
 
 from pathlib import Path
 
@@ -13,19 +13,18 @@ from speech_node import network
 from speech_node.features import BANDS
 from speech_node.network import DILATIONS, LOOKAHEAD_STEPS, OUTPUTS
 
-WIDTH = 132
 BATCH = 24
 
 
 class Trainee(nn.Module):
-    """`speech_node.network.Network` with batch normalisation, on (steps, batch, features) inputs."""
+    """`speech_node.network.Stack` with batch normalisation, on (steps, batch, features) inputs."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int, outputs: int) -> None:
         super().__init__()
-        self.first = nn.Linear(4 * BANDS, WIDTH)
-        self.blocks = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH, bias=False) for _ in DILATIONS)
-        self.norms = nn.ModuleList(nn.BatchNorm1d(WIDTH, momentum=0.02) for _ in DILATIONS)
-        self.last = nn.Linear(WIDTH, sum(OUTPUTS))
+        self.first = nn.Linear(4 * BANDS, width)
+        self.blocks = nn.ModuleList(nn.Linear(3 * width, width, bias=False) for _ in DILATIONS)
+        self.norms = nn.ModuleList(nn.BatchNorm1d(width, momentum=0.02) for _ in DILATIONS)
+        self.last = nn.Linear(width, outputs)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         hidden = self.first(inputs)
@@ -47,11 +46,11 @@ class Trainee(nn.Module):
         np.savez_compressed(path, **arrays)
 
 
-def losses(outputs: torch.Tensor, gains: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+def phone_losses(outputs: torch.Tensor, gains: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
     """The losses for phones, gains and "stop"."""
     phone_logits, gain_logits, stop_logits = outputs.float().split(OUTPUTS, dim=-1)
     late, early = slice(LOOKAHEAD_STEPS, None), slice(-LOOKAHEAD_STEPS)
-    phones, stops = labels.unbind(-1)
+    phones, stops, _ = labels.unbind(-1)
     phone = functional.cross_entropy(phone_logits[late].flatten(0, 1), phones[early].flatten(), label_smoothing=0.02)
     gain = functional.mse_loss(gain_logits[late].sigmoid(), gains[early])
     weights = (stops != scenes.UNSCORED) + 2.0 * (stops == 1)
@@ -59,11 +58,21 @@ def losses(outputs: torch.Tensor, gains: torch.Tensor, labels: torch.Tensor) -> 
     return torch.stack([phone, 8 * gain, 2 * stop])
 
 
-def main(work: Path, data: Path, out: Path = network.WEIGHTS, steps: int = 6000, seed: int = 0) -> None:
-    """Train on WORK's synthetic training set and on the training speakers of DATA/speech."""
+def talk_losses(outputs: torch.Tensor, _gains: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+    """Missing the talk in a "stop", and taking noise for talk, cost more than missing other talk."""
+    _, stops, talk = labels.unbind(-1)
+    weights = 3.0 * (talk == 0) + (talk == 1) * (1 + 4.0 * (stops == 1))
+    return functional.binary_cross_entropy_with_logits(outputs.float()[..., 0], (talk == 1).float(), weights)[None]
+
+
+def main(work: Path, data: Path, talk: bool = False, out: Path | None = None, seed: int = 0) -> None:
+    """Train the phone network, or the talk detector, on WORK's training set and DATA/speech's training speakers."""
     torch.manual_seed(seed)
-    source = scenes.Scenes(work, data, np.random.default_rng(seed))
-    model = Trainee()
+    source = scenes.Scenes(work, data, np.random.default_rng(seed), mostly_noise=talk)
+    if talk:
+        model, losses, steps, out = Trainee(48, 1), talk_losses, 2400, out or network.TALK_WEIGHTS
+    else:
+        model, losses, steps, out = Trainee(128, sum(OUTPUTS)), phone_losses, 6000, out or network.WEIGHTS
     others = [value for name, value in model.named_parameters() if not name.startswith("blocks")]
     optimisers = [
         torch.optim.Muon(model.blocks.parameters(), lr=0.012, weight_decay=0.03),
@@ -73,7 +82,7 @@ def main(work: Path, data: Path, out: Path = network.WEIGHTS, steps: int = 6000,
         torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 50, 1, 1.6 * (1 - step / steps)))
         for optimiser in optimisers
     ]
-    recent = torch.zeros(3)
+    recent = torch.zeros(1)
     for step in range(1, steps + 1):
         inputs, gains, labels = map(torch.from_numpy, source.batch(BATCH))
         with torch.autocast("cpu", torch.bfloat16):
@@ -84,11 +93,11 @@ def main(work: Path, data: Path, out: Path = network.WEIGHTS, steps: int = 6000,
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             schedule.step()
-        recent += terms.detach() / 200
-        if step % 200 == 0:
-            print(f"step {step}: phone, gain and stop losses {recent.numpy().round(3)}", flush=True)
+        recent = recent + terms.detach() / 200
+        if step % 200 == 0 or step == steps:
+            print(f"step {step}: losses {recent.numpy().round(3)}", flush=True)
             recent.zero_()
-    model.save(out)
+            model.save(out)
 
 
 if __name__ == "__main__":

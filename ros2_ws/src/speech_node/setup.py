@@ -6,7 +6,7 @@ setup(
     name="speech_node",
     version="0.1.0",
     packages=["speech_node"],
-    package_data={"speech_node": ["words.yaml", "network.npz"]},
+    package_data={"speech_node": ["words.yaml", "*.npz"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/speech_node"]),
         ("share/speech_node", ["package.xml"]),

@@ -3,41 +3,44 @@
 from collections.abc import Generator
 from pathlib import Path
 
+import av
 import numpy as np
-import soxr
 
 from speech_node.errors import AudioError
 from speech_node.features import RATE_HZ
 
 RATES_HZ = range(4000, 768001)
-_LOUDEST = 2.0**31
+_LOUDEST = 2.0**15  # some drivers put 16-bit values in floats without scaling them
 
 
 class Converter:
-    """Converts a stream block by block, without gaining or losing time."""
+    """Converts a stream block by block, without gaining or losing time.
+
+    FFmpeg's resampler holds back 2 ms at most. soxr's holds up to 60 ms, which "stop" cannot spare.
+    """
 
     def __init__(self) -> None:
-        self._rate_hz = RATE_HZ
-        self._stream: soxr.ResampleStream | None = None
+        self._rate_hz = 0
 
     def __call__(self, interleaved: np.ndarray, rate_hz: int, channels: int) -> np.ndarray:
         if rate_hz not in RATES_HZ:
             raise AudioError(f"The sample rate is {rate_hz} Hz; it must be from {RATES_HZ[0]} to {RATES_HZ[-1]} Hz.")
         if channels < 1 or len(interleaved) % channels:
             raise AudioError(f"{len(interleaved)} samples do not divide into {channels} channels.")
-        # One wild sample would deafen the level tracker for as long as it takes to decay.
-        finite = np.nan_to_num(interleaved, posinf=0, neginf=0).clip(-_LOUDEST, _LOUDEST)
+        # A corrupt sample would deafen the level tracker for as long as its peak takes to decay.
+        finite = np.where(np.abs(interleaved) <= _LOUDEST, interleaved, 0)
         mono = finite.reshape(-1, channels).mean(axis=1, dtype=np.float32)
         if rate_hz != self._rate_hz:
-            self._rate_hz = rate_hz
-            self._stream = None if rate_hz == RATE_HZ else soxr.ResampleStream(rate_hz, RATE_HZ, 1, quality="LQ")
-        return self._stream.resample_chunk(mono) if self._stream else mono
+            self._rate_hz, self._resampler = rate_hz, av.AudioResampler("flt", "mono", RATE_HZ)
+        if not len(mono):
+            return mono
+        frame = av.AudioFrame.from_ndarray(mono[None], "flt", "mono")
+        frame.sample_rate = rate_hz
+        return np.concatenate([mono[:0], *(out.to_ndarray()[0] for out in self._resampler.resample(frame))])
 
 
 def read_file(path: Path) -> Generator[np.ndarray, None, None]:
     """Yield a file's sound in short blocks, so that its length does not matter."""
-    import av  # slow to load, and only files need it
-
     convert, to_float = Converter(), av.AudioResampler("flt")
     try:
         with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "file"}) as container:

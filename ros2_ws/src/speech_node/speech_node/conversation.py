@@ -9,7 +9,7 @@ from speech_node.recogniser import Hearing
 AWAKE_S = 8.0
 """How long the wake word, or a question of this node, lasts."""
 TAKE_BACK_S = 3.0
-"""A negation or another part that begins this soon after an order stops it."""
+"""A negation or another part that begins this soon after an order, or while the arm moves, is a stop."""
 DOUBT_S = 1.5
 """An order that begins this soon after unexplained speech may be the end of a longer sentence."""
 FOLLOW_UP_S = 60.0
@@ -36,11 +36,11 @@ Response = Command | Reply
 class Conversation:
     def __init__(self) -> None:
         self.awaiting_answer = False
-        self._awake_until_s = self._doubt_until_s = self._ordered_s = self._scratched_s = -inf
+        self._awake_until_s = self._doubt_until_s = self._ordered_s = self._scratched_s = self._moved_s = -inf
         self._sideless_limb = ""
 
     def note_motion(self, now_s: float) -> None:
-        self._scratched_s = now_s
+        self._scratched_s = self._moved_s = now_s
 
     def stop(self) -> list[Response]:
         self._sleep()
@@ -48,7 +48,7 @@ class Conversation:
         return [Command("stop")]
 
     def takes_back(self, reading: Reading, start_s: float) -> bool:
-        return reading.refused and start_s < self._ordered_s + TAKE_BACK_S
+        return reading.refused and start_s < max(self._ordered_s + TAKE_BACK_S, self._moved_s)
 
     def respond(self, hearing: Hearing, start_s: float, end_s: float, typed: bool = False) -> list[Response]:
         reading = hearing.reading
@@ -56,7 +56,7 @@ class Conversation:
         clear = hearing.clear and (typed or start_s >= self._doubt_until_s)
         if reading.command == "stop":
             return self.stop()
-        if reading.command == "help" and (hearing.clear or addressed or not reading.refused):
+        if reading.command == "help":
             return [Command("help"), Reply("Help.")]
         if self.awaiting_answer and not reading.woke and (reading.refused or reading.command == "yes"):
             return self._answer(reading, hearing.clear)
@@ -80,7 +80,7 @@ class Conversation:
     def _answer(self, reading: Reading, clear: bool) -> list[Response]:
         if reading.refused:
             return [Command("no")]
-        return [Command("yes")] if clear else [Reply("Sorry, please answer again.")]
+        return [Command("yes")] if clear and not reading.foreign else [Reply("Sorry, please answer again.")]
 
     def _scratch(self, reading: Reading, clear: bool, end_s: float, typed: bool) -> list[Response]:
         if reading == Reading(woke=True):

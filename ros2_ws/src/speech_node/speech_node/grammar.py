@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from speech_node.vocabulary import Phrase, Role, Vocabulary
 
 UNSIDED = ("head", "torso")
+DECOY_WEIGHT = "0.000000000001"
+"""How unlikely the grammar makes a negation or another verb. Other parts are left to the second opinion."""
 
 
 def slots(vocabulary: Vocabulary) -> list[list[Phrase]]:
@@ -13,7 +15,7 @@ def slots(vocabulary: Vocabulary) -> list[list[Phrase]]:
     having = vocabulary.having
     refusals = having(Role.NEGATION) + having(Role.COMMAND, "no") + having(Role.COMMAND, "stop")
     return [
-        having(Role.WAKE),
+        having(Role.WAKE) + having(Role.NEGATION),
         having(Role.POLITE),
         refusals,
         having(Role.VERB) + having(Role.OTHER_VERB),
@@ -36,7 +38,10 @@ def jsgf(vocabulary: Vocabulary) -> str:
     return f"""#JSGF V1.0;
         grammar orders;
         public <sentence> = <wake> | [<wake>] [<polite>] (<order> | <command> | <side>) [<polite>];
-        <order> = [<verb>] [<article>] (<side> <limb> | <unsided>);
+        <order> = [<action>] [<article>] (<side> <limb> | <unsided>);
+        <action> = /1/ <verb> | /{DECOY_WEIGHT}/ <other_verb> | /{DECOY_WEIGHT}/ (<negation> <verb>);
+        <other_verb> = {any_of(Role.OTHER_VERB)};
+        <negation> = {any_of(Role.NEGATION)};
         <wake> = {any_of(Role.WAKE)};
         <polite> = {any_of(Role.POLITE)};
         <verb> = {any_of(Role.VERB)};

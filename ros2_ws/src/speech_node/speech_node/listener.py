@@ -8,17 +8,16 @@ import numpy as np
 from speech_node import grammar
 from speech_node.conversation import Command, Conversation, Response
 from speech_node.features import STEP, STEP_S
-from speech_node.network import LOOKAHEAD_STEPS, Network, Step
+from speech_node.network import Network, Step
 from speech_node.recogniser import Hearing, Recogniser
-from speech_node.sphinx import StopSpotter
-from speech_node.utterances import MARGIN_STEPS, Utterances
-from speech_node.vocabulary import Vocabulary
+from speech_node.stop_word import StopWord
+from speech_node.utterances import Utterance, Utterances
+from speech_node.vocabulary import Role, Vocabulary
 
-STOP_CHANCE_MOVING = 0.02
-STOP_CHANCE_AT_REST = 0.97
 STOP_REPEAT_S = 0.7
 """One word gives one stop."""
-VOICE_MEMORY_S = 0.5
+LONGEST_WHILE_MOVING_S = 2.0
+"""Decoding a longer utterance would hold up the search for "stop"."""
 ECHO_S = 0.3
 """How long the node's own voice takes to die away."""
 
@@ -37,10 +36,10 @@ class Listener:
         self._network = Network()
         self._utterances = Utterances()
         self._recognise = Recogniser(vocabulary)
-        self._spot_stop = StopSpotter(vocabulary)
+        self._stop_word = StopWord(vocabulary)
         self._pending = np.zeros(0, np.float32)
         self._step_count = 0
-        self._stopped_s = self._voiced_s = -inf
+        self._stopped_s = -inf
         self._own_voice_until_s: float | None = None
         self._own_text = ""
 
@@ -76,26 +75,19 @@ class Listener:
     def _advance(self, block: np.ndarray, step: Step) -> list[Response]:
         if self.moving:
             self.conversation.note_motion(self.time_s)
-        responses = self._stop() if self._might_be_stop(block, step) else []
+        stop = self._stop_word(block, step, wary=self.moving and self._own_voice_until_s is None)
+        responses = self._stop() if stop and not self._says_itself("stop") else []
         utterance = self._utterances.add(step)
         echo_ends = self._own_voice_until_s is not None and self.time_s >= self._own_voice_until_s
         if echo_ends:
             utterance = utterance or self._utterances.cut()
-        if utterance:
+        if utterance and not (self.moving and utterance.age_s > LONGEST_WHILE_MOVING_S):
             responses += self._respond(utterance)
+        elif not self.moving and (draft := self._utterances.draft()):
+            self._recognise(draft)  # so that the result is ready if the pause turns out to be the end
         if echo_ends:
             self._own_voice_until_s, self._own_text = None, ""
         return responses
-
-    def _might_be_stop(self, block: np.ndarray, step: Step) -> bool:
-        if step.voiced:
-            self._voiced_s = self.time_s
-        if self._own_voice_until_s is not None and self._own_reading().command == "stop":
-            return False
-        if not self.moving or self._own_voice_until_s is not None:
-            return step.stop > STOP_CHANCE_AT_REST
-        spotted = self._spot_stop(block) and self.time_s - self._voiced_s < VOICE_MEMORY_S
-        return spotted or step.stop > STOP_CHANCE_MOVING
 
     def _stop(self) -> list[Response]:
         if self.time_s < self._stopped_s + STOP_REPEAT_S:
@@ -103,15 +95,23 @@ class Listener:
         self._stopped_s = self.time_s
         return self.conversation.stop()
 
-    def _own_reading(self) -> grammar.Reading:
-        return grammar.read(self._vocabulary.split(self._own_text))
+    def _says_itself(self, command: str) -> bool:
+        """Whether the node's own voice holds a word for `command`, if only within another word, as in "stopped"."""
+        return any(phrase.text in self._own_text.lower() for phrase in self._vocabulary.having(Role.COMMAND, command))
 
-    def _respond(self, utterance: list[Step]) -> list[Response]:
+    def _respond_over_own_voice(self, reading: grammar.Reading, start_s: float) -> list[Response]:
+        """Accept only what cannot move the arm, and what the node is not saying itself."""
+        if reading.command == "help" and not self._says_itself("help"):
+            return [Command("help")]
+        own = grammar.read(self._vocabulary.split(self._own_text))
+        objects = self.conversation.takes_back(reading, start_s) and not own.refused
+        return self._stop() if (objects or reading.command == "stop") and not self._says_itself("stop") else []
+
+    def _respond(self, utterance: Utterance) -> list[Response]:
         hearing = self._recognise(utterance)
-        start_s = self.time_s - (len(utterance) + LOOKAHEAD_STEPS - MARGIN_STEPS) * STEP_S
+        start_s = self.time_s - utterance.age_s
         if self._own_voice_until_s is not None:
-            objects = self.conversation.takes_back(hearing.reading, start_s) and not self._own_reading().refused
-            return self._stop() if objects else []
+            return self._respond_over_own_voice(hearing.reading, start_s)
         if self._stopped_s < start_s:
             return self.conversation.respond(hearing, start_s, self.time_s)
         if not hearing.reading.woke and hearing.reading.command != "help":

@@ -33,6 +33,8 @@ class SpeechNode(Node):
         source = self._setting("source", "microphone")
         self._listener = Listener(Vocabulary.load(Path(self._setting("words", "") or DEFAULT_WORDS).expanduser()))
         self._speaker = self._find_speaker() if self.declare_parameter("aloud", True).value else None
+        simulated = self.get_parameter("use_sim_time").value
+        self._hears_itself = source == "microphone" or (source == "topic" and not simulated)
         self._convert = Converter()
         self._unreported_s = 0.0
         self._deaf = False
@@ -128,9 +130,11 @@ class SpeechNode(Node):
             return
         try:
             self._speaker.play(speaker.speech(text))
-            self._listener.expect_own_voice(text, self._speaker.remaining_s)
         except AudioError as error:
             self.get_logger().error(str(error))
+            return
+        if self._hears_itself:
+            self._listener.expect_own_voice(text, self._speaker.remaining_s)
 
 
 def main() -> None:
