@@ -143,7 +143,14 @@ class Bench:
                 guard.hear_microphone(now_s)
             guard.tick(now_s)
             self.guard = GuardReport(
-                now_s, guard.state, guard.latched, guard.reason, guard.motion_id, guard.q, guard.force.press_n
+                now_s,
+                guard.state,
+                guard.latched,
+                guard.reason,
+                guard.motion_id,
+                guard.q,
+                guard.force.size_n,
+                guard.force.press_n,
             )
         if tick % 10 == 0 and "camera" not in self.dead:
             self.frame = replace(self.picture, time_s=now_s, q=q)

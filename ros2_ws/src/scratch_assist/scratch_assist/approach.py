@@ -18,7 +18,7 @@ STANDOFF_M = 0.10
 """Free-space planning ends this far above the spot; from there the tool moves straight along its axis."""
 SEARCH_M = 0.04
 """How far past the seen surface the tool may go: the spring's 17 mm at the aimed force, and the camera's error."""
-_TILT_RAD = np.radians(16)
+_TILT_RAD = np.radians(13)
 """Leaves room, within the 25° allowed, for an error in the normal."""
 _LIMIT_MARGIN_RAD = 0.05
 _TOOL_CLOSE_M = 0.2

@@ -123,7 +123,14 @@ class BehaviourNode(Node):
 
     def _on_guard(self, m: msg.GuardStatus) -> None:
         self.guard = GuardReport(
-            seconds(m.header.stamp), State(m.state), m.latched, m.reason, m.motion, np.array(m.q_rad), m.press_n
+            seconds(m.header.stamp),
+            State(m.state),
+            m.latched,
+            m.reason,
+            m.motion,
+            np.array(m.q_rad),
+            m.force_n,
+            m.press_n,
         )
         self._reports.append(self.guard)
 

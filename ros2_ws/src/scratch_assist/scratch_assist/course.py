@@ -10,6 +10,8 @@ from scratch_assist.limits import HORIZON_KNOTS, KNOT_S
 from scratch_assist.motion import Motion, along_tool, braked, line, paced, timed
 
 _JOIN_RAD = 0.002
+_RELEASE_SPEED_M_S = 0.05
+"""Any faster, and the jolt when the spring reaches its stop reads as a snag."""
 
 
 @dataclass(frozen=True)
@@ -84,4 +86,6 @@ class Course:
         """Straight back along the tool, to the level where the trail ends."""
         tip, direction = self._arm.tip(q)
         height_m = max(0.0, float((tip - self._arm.tip(self._trail[-1])[0]) @ direction))
-        return timed(self._arm, along_tool(self._arm, q, -height_m), limits.NEAR_SPEED_M_S)
+        path = along_tool(self._arm, q, -height_m)
+        compressed = np.linspace(0, height_m, len(path)) < limits.BAND_N[1] / limits.SPRING_N_PER_M
+        return timed(self._arm, path, np.where(compressed, _RELEASE_SPEED_M_S, limits.NEAR_SPEED_M_S))

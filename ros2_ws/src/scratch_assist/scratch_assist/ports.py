@@ -23,6 +23,7 @@ class GuardReport:
     reason: str
     motion_id: int
     q: np.ndarray
+    force_n: float
     press_n: float
 
 

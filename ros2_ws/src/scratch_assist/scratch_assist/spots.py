@@ -19,6 +19,7 @@ _SEAT_XY_M = np.array([0.25, 0.0])
 _SEATED_M, _BYSTANDER_M = 0.7, 1.2
 """From the middle of the seat: where the seated person's parts can be, and where nobody else may stand."""
 _PATCH_M = 0.025
+_SMOOTH_RAD = np.radians(14)
 _FROM_NEIGHBOURS_M = 0.03
 _FROM_HEAD_M = 0.12
 """Keeps the tip off the face and the throat."""
@@ -34,10 +35,12 @@ class Spot:
     normal: np.ndarray
     along: np.ndarray
     to_camera: np.ndarray
+    bend_rad: float
+    """The most that the skin's normal departs from `normal` within a stroke."""
 
 
 def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[Spot]:
-    """Spots surely on the part, with room for a stroke, best first: central, or nearest to the point `wish`."""
+    """Spots surely on the part, with room for a stroke, best first: smooth, then central or near `wish`."""
     from_mark_m = np.linalg.norm(sight.points[..., :2] - _SEAT_XY_M, axis=-1)
     sure = sight.frame.confidence >= _MIN_CONFIDENCE
     if len(_areas(sight, "head", sure & (from_mark_m < _BYSTANDER_M))) > 1:
@@ -71,7 +74,7 @@ def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[
     )
     if not spots:
         raise NotSeen(f"I see no safe spot on your {spoken(part)}")
-    return spots
+    return sorted(spots, key=lambda spot: max(spot.bend_rad, _SMOOTH_RAD))
 
 
 def _areas(sight: Sight, name: str, within: np.ndarray) -> list[np.ndarray]:
@@ -115,19 +118,23 @@ def _up_the_limb(part: str, clouds: dict[str, np.ndarray]) -> np.ndarray:
 def _surveyed(
     own: np.ndarray, candidates: np.ndarray, eye: np.ndarray, limb_axis: np.ndarray, most: int = 40
 ) -> Iterator[Spot]:
-    """Well-spaced candidates, in order, where the skin is smooth for the whole length of a stroke."""
+    """Well-spaced candidates, in order, with skin under the whole length of a stroke."""
     tree = KDTree(own)
+
+    def normal_at(point: np.ndarray, radius_m: float) -> np.ndarray:
+        patch = own[tree.query(point, k=max(12, tree.query_ball_point(point, radius_m, return_length=True)))[1]]
+        normal = np.linalg.eigh(np.cov(patch.T))[1][:, 0]
+        return np.asarray(np.copysign(1, normal @ (eye - point)) * normal)
+
     for _ in range(most):
         if not len(candidates):
             return
         seed, candidates = candidates[0], candidates[np.linalg.norm(candidates - candidates[0], axis=1) > 0.015]
-        patch = own[tree.query_ball_point(seed, _PATCH_M)]
-        if len(patch) < 20:
-            continue
-        normal = np.linalg.eigh(np.cov(patch.T))[1][:, 0]
-        normal *= np.sign(normal @ (eye - seed))
+        point = own[tree.query(seed, k=9)[1]].mean(axis=0)
+        normal = normal_at(point, _PATCH_M)
         along = limb_axis - normal * (limb_axis @ normal)
         along /= np.linalg.norm(along)
-        point = own[tree.query(seed, k=9)[1]].mean(axis=0)
-        if tree.query(point + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * along)[0].max() < 0.008:
-            yield Spot(point, normal, along, (eye - point) / np.linalg.norm(eye - point))
+        stroke = point + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * along
+        if tree.query(stroke)[0].max() < 0.008:
+            bend_rad = np.arccos(min(1, *(normal @ normal_at(step, _PATCH_M / 2) for step in stroke)))
+            yield Spot(point, normal, along, (eye - point) / np.linalg.norm(eye - point), float(bend_rad))

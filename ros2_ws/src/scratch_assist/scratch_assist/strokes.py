@@ -1,4 +1,4 @@
-"""Stroking along the limb while the spring's compression is held at the aimed force."""
+"""Stroking along the limb while the force is held at its aim."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scratch_assist.spots import HALF_STROKE_M
 _PERIOD_S = 1.5
 _SETTLE_S = 0.4
 _EASE_S = 0.3
-STROKING_S = _SETTLE_S + 2.5 * _PERIOD_S
+STROKING_S = _SETTLE_S + 3 * _PERIOD_S
 _MAX_DEPTH_M = 0.035
 """Past the point of first touch."""
 
@@ -27,12 +27,15 @@ class Strokes:
     def done(self) -> bool:
         return self._time_s >= STROKING_S
 
-    def next_knots(self, q: np.ndarray, press_n: float) -> np.ndarray:
-        """`q` and `press_n` are measured together. They locate the skin, so the delay of queued knots is harmless."""
+    def next_knots(self, q: np.ndarray, force_n: float) -> np.ndarray:
+        """`q` and the force's size are measured together.
+
+        Between them they locate the skin, so the delay of the knots already queued is harmless.
+        """
         depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][
             0
         ]
-        wanted_m = min(depth_m + (self._aim_n - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
+        wanted_m = min(depth_m + (self._aim_n - force_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
         depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self._time_s + ahead_s - _SETTLE_S, 0)

@@ -77,12 +77,9 @@ class Gazebo:
         self._fixture.server().run(True, steps, False)
         self.steps += steps
 
-    def next_frame(self, view: View, wait: bool) -> Frame | None:
-        """The oldest frame not yet taken. Rendering runs beside the physics, so frames come a little late."""
-        colour = self._images[f"/{view.name}/image"]
-        if colour.empty() and not wait:
-            return None
-        image, depth_m = _take(colour), None
+    def next_frame(self, view: View) -> Frame:
+        """The oldest frame not yet taken, once it is rendered. Simulated time must have reached it."""
+        image, depth_m = _take(self._images[f"/{view.name}/image"]), None
         if view.with_depth:
             depth_m = np.frombuffer(_take(self._images[f"/{view.name}/depth_image"]).data, np.float32)
             depth_m = depth_m.reshape(image.height, image.width)

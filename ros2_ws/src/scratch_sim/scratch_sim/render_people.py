@@ -59,7 +59,7 @@ def _render_world(out: Path, persons: list[Person], stems: list[list[str]], rng:
         cells = [write_cell(Path(name), person, rng, i, solid=False) for i, person in enumerate(persons)]
         world = gazebo.Gazebo(write_world(Path(name), cells, [view], rng), [view])
         world.advance(_STEPS_PER_FRAME - 1, lambda _: None)
-        world.next_frame(view, wait=True)
+        world.next_frame(view)  # the first one is black
         for cell, person in enumerate(persons):
             finder = PartFinder(person.body)
             for shot, stem in enumerate(stems[cell]):
@@ -83,9 +83,7 @@ def _shoot(world: gazebo.Gazebo, view: View, cell: int, q: np.ndarray) -> gazebo
             joint.reset_position(entities, [angle])
 
     world.advance(_STEPS_PER_FRAME, arrange)
-    frame = world.next_frame(view, wait=True)
-    assert frame is not None
-    return frame
+    return world.next_frame(view)
 
 
 def _reaching_poses(rng: np.random.Generator) -> np.ndarray:

@@ -18,6 +18,8 @@ TICK_S = 0.02
 FRAME_S = 0.25
 FILM_FRAME_S = 0.125
 _STEPS = round(TICK_S / STEP_S)
+_CAMERA_DELAY_S = 0.1
+"""From exposure to delivery. The picture is rendered meanwhile, beside the physics."""
 _SERVO_GAIN_HZ = 20.0
 _WRENCH_READINGS = 5
 """The last 10 ms."""
@@ -49,6 +51,9 @@ class Simulation:
         self._joints: list[Any] = []
         self._error_rad = np.zeros_like(HOME)
         self._gazebo.advance(_STEPS, self._start_at_home)
+        self._shot_s = {view.name: 0.0 for view in views}
+        for view in views:
+            self._gazebo.next_frame(view)  # the first one is black
 
     @property
     def time_s(self) -> float:
@@ -70,14 +75,20 @@ class Simulation:
         self._error_rad = desired[-2] - q
         wrench = self._gazebo.wrenches()[-_WRENCH_READINGS:].mean(axis=0)
         wrench[:3] += self._force_rng.normal(0, FORCE_SIGMA_N, 3)
-        frame = self._gazebo.next_frame(self.view, wait=False)
+        frame = self._due_frame(self.view)
         if frame and frame.depth_m is not None:
             frame = replace(frame, depth_m=noisy_depth(frame.depth_m, self._depth_rng))
-        film_frame = self._gazebo.next_frame(self._film_view, wait=False) if self._film_view else None
+        film_frame = self._due_frame(self._film_view) if self._film_view else None
         return Tick(self.time_s, np.array(q), wrench, frame, film_frame, self._gazebo.touches())
 
     def close(self) -> None:
         self._gazebo.close()
+
+    def _due_frame(self, view: View) -> gazebo.Frame | None:
+        if self.time_s < self._shot_s[view.name] + view.period_s + _CAMERA_DELAY_S:
+            return None
+        self._shot_s[view.name] += view.period_s
+        return self._gazebo.next_frame(view)
 
     def _start_at_home(self, entities: Any) -> None:
         self._joints = gazebo.joints(entities, 0)
