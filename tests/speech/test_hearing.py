@@ -72,6 +72,11 @@ def test_a_correction_after_a_pause_takes_the_order_back():
     assert commands(scene(recorded("left_hand"), 1.0, "no, wait")) == [Command("scratch", "left_hand"), STOP]
 
 
+def test_stop_in_place_of_the_wake_word_is_no_sure_order():
+    assert STOP in (said := commands(scene("stop, scratch my left hand")))
+    assert [c for c in said if c.sure] == [STOP]
+
+
 @pytest.mark.parametrize("word", ["again", "higher", "lower", "harder", "softer", "help"])
 def test_short_commands_follow_a_scratch(word):
     assert commands(scene(recorded("head"), 1.0, word))[1:] == [Command(word)]

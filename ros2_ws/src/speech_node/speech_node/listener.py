@@ -76,7 +76,7 @@ class Listener:
         if self.moving:
             self.conversation.note_motion(self.time_s)
         stop = self._stop_word(block, step, wary=self.moving and self._own_voice_until_s is None)
-        responses = self._stop() if stop and not self._says_itself("stop") else []
+        responses = self._stop() if stop and (self.moving or not self._says_itself("stop")) else []
         utterance = self._utterances.add(step)
         echo_ends = self._own_voice_until_s is not None and self.time_s >= self._own_voice_until_s
         if echo_ends:

@@ -44,7 +44,7 @@ class SpeechNode(Node):
         self._heartbeat = self.create_publisher(Header, "~/heartbeat", 10)
         latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self.create_subscription(msg.Dialogue, "dialogue", self._on_dialogue, latched)
-        self.create_subscription(String, "say", lambda message: self._say(message.data), 10)
+        self.create_subscription(String, "say", self._on_say, 10)
         self.create_subscription(String, "text", self._on_text, 10)
 
         self._source: Microphone | Playback | None = None
@@ -100,6 +100,9 @@ class SpeechNode(Node):
         if self._unreported_s >= HEARTBEAT_S:
             self._unreported_s = 0.0
             self._heartbeat.publish(Header(stamp=end.to_msg()))
+
+    def _on_say(self, message: String) -> None:
+        self._say(message.data)
 
     def _on_text(self, message: String) -> None:
         self._act(self._listener.read(message.data), self.get_clock().now())

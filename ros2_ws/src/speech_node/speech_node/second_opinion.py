@@ -81,6 +81,8 @@ class SecondOpinion:
         step_scores = np.maximum(phones - phones.max(axis=1, keepdims=True), WORST_STEP)
         step_scores[:, 0] = np.maximum(step_scores[:, 0], STRAY_STEP)
         forward, backward = _totals(step_scores), _totals(step_scores[::-1])
+        if any(phrase.role == Role.OTHER_VERB for phrase in heard):  # pocketsphinx often mistakes the verb itself
+            heard = [*heard, *(phrase for phrase in self._ways if phrase.role == Role.VERB)]
         priors = {
             phrase: WORD_SCORE + DECOY_SCORE * (phrase.role in _DECOYS) + UNHEARD_SCORE * (phrase not in heard)
             for phrase in self._ways

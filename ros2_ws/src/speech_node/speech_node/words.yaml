@@ -33,7 +33,7 @@ commands:
 
 # The remaining lists never make an order. Knowing them keeps the node from taking them for the words above.
 negations: [don't, do not, not, never, wait, sorry, cancel, actually, i mean]
-other_verbs: [stretch, catch, watch, wash, touch, rub, scrub, move, lift, hold, raise, scratched, scratching]
+other_verbs: [stretch, catch, move, lift, hold, raise, scratched, scratching]
 other_parts: [arm, leg, arms, legs, hands, feet, thighs, shins, knee, elbow, shoulder, wrist, ankle, hip, heel, toe,
   toes, finger, thumb, palm, armpit, side, back, neck, throat, face, forehead, hair, eye, ear, nose, cheek, chin, lip,
   mouth, stomach, belly, groin, bottom, butt]
