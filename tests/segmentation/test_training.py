@@ -16,7 +16,7 @@ from upconv.training import export, loop
 from upconv.training.batches import Batches
 from upconv.training.checkpoint import Checkpoint, build_network
 from upconv.training.config import Config, read_config
-from upconv.training.loss import set_loss
+from upconv.training.loss import set_loss, side_loss
 
 CLASSES = ["background", "left_hand", "right_hand"]
 SETTINGS = {
@@ -167,3 +167,11 @@ def test_joints_become_sided_strokes_and_the_rest_stays_unlabelled():
     assert [PARTS[ids[25, 9]], PARTS[ids[39, 30]]] == ["right_lower_arm", "left_lower_arm"]
     assert ids[39, 9] == ids[5, 50] == 255
     assert len(np.unique(ids)) == 3
+
+
+def test_calling_a_limb_right_both_in_a_crop_and_in_its_mirror_image_is_penalised(hands, tmp_path):
+    rgb, targets = Batches(config(side_weight=1), tmp_path).batch(0)
+    np.testing.assert_array_equal(rgb[4:], rgb[:4, :, ::-1])
+    true_sides = 9 * torch.eye(3)[torch.from_numpy(targets).long()].permute(0, 3, 1, 2)
+    all_right = 9 * torch.eye(3)[2 * torch.from_numpy(targets > 0).long()].permute(0, 3, 1, 2)
+    assert side_loss(true_sides, CLASSES) < 0.01 < 0.5 < side_loss(all_right, CLASSES)

@@ -58,6 +58,9 @@ class Batches:
         evenly_spaced = (np.arange(self._config.batch_size) + rng.random()) / self._config.batch_size
         sources = np.searchsorted(np.cumsum(self._shares)[:-1], evenly_spaced)
         pictures, targets = zip(*(self._sample(index, rng) for index in sources), strict=True)
+        if self._config.side_weight:  # the side loss compares each crop with its mirror image
+            pictures += tuple(cv2.flip(rgb, 1) for rgb in pictures)
+            targets += tuple(self._mirror[ids[:, ::-1]] for ids in targets)
         return np.stack(pictures), np.stack(targets)
 
     def _load(self, dataset: Dataset, source: Source) -> list[_Example]:

@@ -56,6 +56,7 @@ class Config(_Section):
     final_rate_share: Share = 0.0
     weight_decay: Share = 0.02
     overlap_weight: Annotated[float, Field(ge=0)] = 0.5
+    side_weight: Annotated[float, Field(ge=0)] = 0.0
     bfloat16: bool = False
     frozen: tuple[str, ...] = ()
     seed: Annotated[int, Field(ge=0)] = 0

@@ -14,7 +14,7 @@ from upconv.progress import track
 from upconv.training.batches import Batches
 from upconv.training.checkpoint import Checkpoint, build_network
 from upconv.training.config import Config
-from upconv.training.loss import set_loss
+from upconv.training.loss import set_loss, side_loss
 from upconv.training.optimizer import Optimizer
 
 CHECKPOINT_NAME = "checkpoint.pt"
@@ -53,6 +53,8 @@ def train(config: Config, data: Path, out: Path, start_from: Path | None = None)
         with torch.autocast("cpu", torch.bfloat16, enabled=config.bfloat16):
             scores = network(rgb)
         loss = set_loss(scores, targets, membership, config.overlap_weight)
+        if config.side_weight:
+            loss = loss + config.side_weight * side_loss(scores, config.info.classes)
         if not loss.isfinite():
             raise ConfigError(f"training diverged at step {step}; lower learning_rate")
         network.zero_grad()

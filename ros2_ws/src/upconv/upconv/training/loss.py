@@ -1,7 +1,11 @@
 """Cross-entropy and soft IoU for targets that are sets of classes."""
 
+from collections.abc import Sequence
+
 import torch
 from torch.nn import functional
+
+from upconv.taxonomy import SIDES
 
 
 def set_loss(
@@ -27,3 +31,16 @@ def set_loss(
     iou = confusion.diagonal() / (area + (confusion * surely_wrong).sum(0)).clamp(min=1)
     present = area > 0
     return cross_entropy + overlap_weight * ((1 - iou) * present).sum() / present.sum().clamp(min=1)
+
+
+def side_loss(scores: torch.Tensor, classes: Sequence[str]) -> torch.Tensor:
+    """How far limbs fail to change side between the first half of a batch and the second, its mirror image.
+
+    Labels without sides are content with every limb called "right". This is not, and it needs no labels.
+    """
+    is_side = torch.tensor([[name.startswith(f"{side}_") for side in SIDES] for name in classes]).float()
+    plain, mirrored = (scores.permute(0, 2, 3, 1).float().softmax(3) @ is_side).chunk(2)
+    unmirrored = mirrored.flip(2, 3)  # both the columns and the sides
+    both_limbs = plain.sum(3) * unmirrored.sum(3)
+    agreement = ((plain * unmirrored).sum(3) + 1e-8) / (both_limbs + 1e-8)
+    return -(both_limbs.detach() * agreement.log()).mean()
