@@ -109,7 +109,7 @@ def test_a_foreign_or_newer_model_gets_advice(tmp_path, metadata, advice):
         Segmenter.load(tmp_path / "other.onnx")
 
 
-def test_importing_is_light_and_inference_needs_no_torch():
+def test_importing_is_light_and_inference_needs_neither_torch_nor_bfloat16():
     script = """
 import sys, upconv
 assert not {"numpy", "cv2", "openvino"} & set(sys.modules)
@@ -117,7 +117,7 @@ import numpy
 upconv.Segmenter.load("parts", 1)(numpy.zeros((9, 9, 3), "uint8")).labels
 assert "torch" not in sys.modules
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}, check=True)
 
 
 def test_the_runtimes_load_no_telemetry_and_store_no_device_id(tmp_path):

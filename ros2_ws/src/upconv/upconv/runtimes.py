@@ -52,6 +52,8 @@ def import_onnxruntime() -> ModuleType:
 def compile_openvino(model: Any, threads: int | None, **settings: Any) -> Any:
     """An inference request for low latency. Its threads are not pinned, as other nodes share the cores."""
     settings |= {"PERFORMANCE_HINT": "LATENCY", "INFERENCE_NUM_THREADS": threads or 0, "ENABLE_CPU_PINNING": False}
+    if os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper().startswith(("AVX2", "SSE")):
+        settings["INFERENCE_PRECISION_HINT"] = "f32"  # OpenVINO would still pick bfloat16, then find no kernels for it
     return import_openvino().Core().compile_model(model, "CPU", settings).create_infer_request()
 
 
