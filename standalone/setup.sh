@@ -66,6 +66,16 @@ free_shared_memory() {
   done
 }
 
+# Two simulations in one ROS domain would drive each other's arms. The lock lasts as long as this process.
+claim_domain() {
+  for ROS_DOMAIN_ID in {0..19}; do
+    export ROS_DOMAIN_ID
+    exec 8>>"/dev/shm/upconv_${UID}_domain_$ROS_DOMAIN_ID"
+    flock --nonblock 8 && return
+  done
+  fail "Twenty simulations are running already; wait for one to end."
+}
+
 set_up() {
   unset PYTHONPATH PYTHONHOME LD_LIBRARY_PATH # a sourced ROS installation must not mix with ours
   grep -qsxF "$root " "$state/stamps/place" || check_machine
@@ -90,7 +100,6 @@ set_up() {
 
 set_up_people() {
   local module=$root/ros2_ws/src/scratch_sim/scratch_sim/prepare.py
-  [[ -f $module ]] || return 0
   step people "$HOME $(checksum "$module") $(grep ^anny "$root/pixi.toml")" \
     "Preparing the body model (about a minute, once)" python -m scratch_sim.prepare
 }

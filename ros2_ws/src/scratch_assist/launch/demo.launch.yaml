@@ -25,7 +25,7 @@ launch:
         - {name: robot_description, value: $(file-content $(find-pkg-share scratch_assist)/cell.urdf), type: str}
         - {name: publish_frequency, value: 10.0}
       remap: [{from: joint_states, to: /lbr/joint_states}]
-  - node: {pkg: speech_node, exec: speech_node, output: screen, on_exit: shutdown, param: [{name: source, value: topic}]}
+  - node: {pkg: speech_node, exec: speech_node, output: screen, on_exit: shutdown, param: [{name: source, value: topic}, {name: aloud, value: false}]}
   # The simulated camera starts late and pauses under load; the behaviour watches it in simulated time.
   - node: {pkg: part_seg_node, exec: part_seg_node, output: screen, on_exit: shutdown, param: [{name: silence_s, value: 3600.0}]}
   - node: {pkg: scratch_assist, exec: planner, output: screen, on_exit: shutdown}
