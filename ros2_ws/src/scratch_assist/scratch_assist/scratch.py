@@ -126,7 +126,7 @@ class Scratch:
             felt_s = guard.time_s if self._touching() else felt_s
             if guard.time_s - felt_s > _LOST_TOUCH_S:
                 raise GaveUp("I lost touch with your skin")
-            yield from trip.play(strokes.next_knots(guard.q, guard.force_n))
+            yield from trip.play(strokes.next_knots(guard.q, guard.force_n, guard.press_n))
 
     def _touching(self) -> bool:
         return fresh_guard(self._ports).press_n > _TOUCH_N

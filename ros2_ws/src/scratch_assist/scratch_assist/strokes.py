@@ -1,5 +1,7 @@
 """Stroking along the limb while the force is held at its aim."""
 
+from collections import deque
+
 import numpy as np
 
 from scratch_assist import limits
@@ -13,6 +15,8 @@ _EASE_S = 0.3
 STROKING_S = _SETTLE_S + 3 * _PERIOD_S
 _MAX_DEPTH_M = 0.035
 """Past the point of first touch."""
+_FIRST_GAIN = 1.5
+"""Friction and slope make the whole force larger than the spring's. This much is assumed until a stroke is felt."""
 
 
 class Strokes:
@@ -22,20 +26,23 @@ class Strokes:
         self._arm, self._q_touch, self._along, self._aim_n = arm, q_touch, along, aim_n
         self._touch, self._inwards = arm.tip(q_touch)
         self._time_s = self._depth_m = 0.0
+        self._gains = deque([_FIRST_GAIN], maxlen=round(_PERIOD_S / (RENEW_KNOTS * KNOT_S)) + 2)
 
     @property
     def done(self) -> bool:
         return self._time_s >= STROKING_S
 
-    def next_knots(self, q: np.ndarray, force_n: float) -> np.ndarray:
-        """`q` and the force's size are measured together.
+    def next_knots(self, q: np.ndarray, force_n: float, press_n: float) -> np.ndarray:
+        """`q`, the force's size and its share along the tool are measured together.
 
-        Between them they locate the skin, so the delay of the knots already queued is harmless.
+        Between them they locate the skin, so the delay of the knots already queued is harmless. The spring is set
+        so that the force peaks at the aim on the harder half of the stroke.
         """
         depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][
             0
         ]
-        wanted_m = min(depth_m + (self._aim_n - force_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
+        self._gains.append(force_n / press_n if press_n > limits.BAND_N[0] else 1.0)
+        wanted_m = min(depth_m + (self._aim_n / max(self._gains) - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
         depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self._time_s + ahead_s - _SETTLE_S, 0)
