@@ -12,7 +12,7 @@ from std_srvs.srv import Trigger
 from upconv_interfaces import action, msg
 
 from scratch_assist import wiring
-from scratch_assist.arm import at_home
+from scratch_assist.arm import HOME, at_home
 
 
 def descendants(process):
@@ -80,8 +80,12 @@ def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, s
     assert answer.result().success
 
     processes = descendants(launch)
-    os.kill(next(p.pid for p in processes if any(word.endswith("/guard") for word in p.cmdline())), signal.SIGKILL)
-    assert launch.finish() == 1
+    commands.publish(msg.Command(command="scratch", part="left_upper_leg", sure=True))
+    probe.until(lambda: abs(guard[-1].q_rad - HOME).max() > 0.2)
+    os.kill(next(p.pid for p in processes if any(word.endswith("/guard") for word in p.cmdline())), signal.SIGINT)
+    probe.until(lambda: launch.poll() is not None)
+    assert at_home(guard[-1].q_rad)  # it backed out before it ended
+    assert launch.returncode == 1
     assert "guard died" in launch.output.splitlines()[-1]
     assert not [process for process in processes if process.is_running()]
 
