@@ -10,7 +10,9 @@ import numpy as np
 import psutil
 import pytest
 import yaml
+from builtin_interfaces.msg import Time
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from toy_camera import CAMERA, COLOURS, Driver, header, write_model
 from upconv_interfaces.msg import BodyParts
@@ -112,8 +114,10 @@ def test_bumblebee_x_s_images_get_the_latched_calibration_s_frame_and_a_terminat
 def test_an_uncalibrated_gopro_gives_2d_outputs_after_silence_has_been_explained(launch, probe, tmp_path):
     (tmp_path / "quick.yaml").write_text("/**: {ros__parameters: {silence_s: 1}}")
     other = probe.node.create_publisher(Image, "/camera/image_raw", 1)
-    process = launch("gopro.launch.py", f"params_file:={tmp_path / 'quick.yaml'}")
+    process = launch("gopro.launch.py", f"params_file:={tmp_path / 'quick.yaml'}", "use_sim_time:=true")
     answers = probe.listen(BodyParts, "/part_seg_node/body_parts")
+    clock, seconds = probe.publisher(Clock, "/clock"), itertools.count(1)  # time passes only once the node knows us
+    probe.node.create_timer(0.1, lambda: clock.publish(Clock(clock=Time(sec=next(seconds)))))
     probe.until(lambda: "no image on /image_raw: nobody publishes it" in process.output)
     assert f"perhaps you meant {other.topic_name}" in process.output
     yuyv = to_image(cv2.cvtColor(RGB, cv2.COLOR_RGB2YUV_YUY2), "yuv422_yuy2", header(0))
@@ -122,8 +126,8 @@ def test_an_uncalibrated_gopro_gives_2d_outputs_after_silence_has_been_explained
 
 
 def test_a_video_is_played_from_a_url_and_the_launch_ends_with_it(launch, probe, tmp_path):
-    with VideoWriter(tmp_path / "flight.mp4", fps=10) as video:
-        for _ in range(10):
+    with VideoWriter(tmp_path / "flight.mp4", fps=2) as video:  # outlasts a slow discovery of the probe
+        for _ in range(24):
             video.write(RGB)
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:

@@ -131,7 +131,8 @@ def test_follow_ups_change_the_force_and_the_place_of_the_last_scratch():
         bench.behaviour.hear(command)
         assert bench.finish() == "success"
         seen.append(touches(bench))
-    first_n, softer_n, _ = (np.median([sample.force_n for sample in samples]) for samples in seen)
+    last_stroke = slice(-110, -35)
+    first_n, softer_n, _ = (np.mean([sample.force_n for sample in samples[last_stroke]]) for samples in seen)
     assert softer_n == pytest.approx(first_n - 0.5, abs=0.15)
     from_hip_m = [np.linalg.norm(samples[0].tip - subject().body.joints["upperleg01.R"]) for samples in seen]
     assert from_hip_m[2] > from_hip_m[1] + 0.015

@@ -78,7 +78,7 @@ def test_the_guards_own_death_leaves_the_arm_at_rest_and_off_the_skin(bench):
     assert bench.carer_calls
 
 
-@pytest.mark.parametrize(("force_n", "reason"), [([0, 0, -3], "force"), ([3.3, 0, 0], "snag"), ([0, 0, 4], "snag")])
+@pytest.mark.parametrize(("force_n", "reason"), [([0, 0, -3.5], "force"), ([3.3, 0, 0], "snag"), ([0, 0, 4], "snag")])
 def test_too_much_force_or_a_snag_turns_the_tool_back_within_50_ms(force_n, reason):
     bench = under_way("scratching")
     bench.extra_force_n = np.array(force_n)

@@ -45,6 +45,7 @@ class Gazebo:
     def __init__(self, world_file: Path, views: Sequence[View]) -> None:
         os.environ["GZ_PARTITION"] = f"upconv_{os.getpid()}"  # other simulators on this machine use the same topics
         os.environ["GZ_HOMEDIR"] = str(world_file.parent)
+        os.environ["XDG_RUNTIME_DIR"] = str(world_file.parent)  # Mesa crashes if its own choice belongs to another user
         common.set_verbosity(1)
         self.steps = 0
         self._before_step: Callable[[Any], None] = lambda _: None
