@@ -84,7 +84,7 @@ def test_every_frame_gets_its_masks_even_from_a_node_that_stalls(start, root, pr
     topics |= {"/road_seg_node/ground_grid": OccupancyGrid, "/kitti/camera_info": CameraInfo}
     roads, lanes, grids, infos = (probe.listen(kind, topic, wait=False) for topic, kind in topics.items())
     model = write_model(tmp_path / "road.onnx", ROAD)
-    launch = replay(start, root, f"drive:={drive}", f"model:={model}", "out:=2024", "rate:=4", cwd=tmp_path)
+    launch = replay(start, root, f"drive:={drive}", f"model:={model}", "out:=2024", "rate:=4", "delay:=6", cwd=tmp_path)
     probe.until(lambda: infos)
     (node,) = [p for p in psutil.Process(launch.pid).children(True) if p.cmdline()[1].endswith("/road_seg_node")]
     node.suspend()
@@ -117,7 +117,7 @@ def test_the_shipped_model_finds_the_synthetic_road_and_ctrl_c_keeps_the_video(s
 def test_a_real_drive_is_replayed_with_its_own_times(start, root, probe, data):
     masks = probe.listen(Image, "/road_seg_node/road_mask", wait=False)
     folder = data / "kitti_raw/2011_09_26/2011_09_26_drive_0001_sync"
-    launch = replay(start, root, f"drive:={folder}", "rate:=10")
+    launch = replay(start, root, f"drive:={folder}", "rate:=10", "delay:=6")
     probe.until(lambda: launch.poll() is not None and len(masks) == 10)
     assert launch.returncode == 0
     lines = (folder / "image_02/timestamps.txt").read_text().split()[1::2]

@@ -163,6 +163,12 @@ def test_the_guard_refuses_a_bad_segment(knots):
     assert all(np.allclose(sample.q, HOME) for sample in bench.samples)
 
 
+def test_the_guard_takes_a_segment_from_a_clock_that_is_one_knot_ahead():
+    bench = Bench()
+    bench.move(Segment(1, Motion(bench.time_s + limits.KNOT_S + 1e-9, np.tile(HOME, (13, 1))), near_skin=False))
+    assert bench.the_guard.state == "moving"
+
+
 def test_the_guard_passes_on_only_a_quarter_second_of_a_long_segment():
     bench = Bench()
     knots = HOME + np.arange(200)[:, None] * 0.0005

@@ -23,7 +23,6 @@ from upconv_ros.transforms import to_transform
 
 CAMERA_FRAME, GROUND_FRAME = "camera_color_left", "base_footprint"
 LONGEST_PAUSE_S = 0.5
-LEAD_IN_S = 0.5  # lets other listeners find the node before the first frame
 HOW_TO_GET_A_DRIVE = (
     "Playing a synthetic drive. For a real one, unzip a 'synced+rectified' drive and its calibration from "
     "https://www.cvlibs.net/datasets/kitti/raw_data.php into one folder, and add drive:=FOLDER."
@@ -36,6 +35,7 @@ class ReplayNode(Node):
         folder = declare(self, "drive", "", "A KITTI raw drive; empty for a synthetic one.")
         out = declare(self, "out", "", "A folder for replay.mp4; empty for no video.")
         self._rate = declare(self, "rate", 1.0, "Speed, relative to the recording.", (0.01, 1000.0))
+        self._delay_s = declare(self, "delay", 1.0, "Seconds for listeners to find the nodes first.", (0.0, 3600.0))
         self._loop = declare(self, "loop", False, "Start again at the end.")
         self._drive = read_drive(Path(folder)) if folder else SyntheticDrive()
         self._closing = ExitStack()
@@ -66,7 +66,7 @@ class ReplayNode(Node):
 
     def _play_if_due(self) -> None:
         if not (self._answers.get_publisher_count() and self._images.get_subscription_count()):
-            self._due_s = time.monotonic() + LEAD_IN_S
+            self._due_s = time.monotonic() + self._delay_s
         if self._awaited is not None or time.monotonic() < self._due_s:
             return
         times_ns = self._drive.times_ns

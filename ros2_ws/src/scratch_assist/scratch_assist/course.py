@@ -37,7 +37,8 @@ class Course:
         knots, soon_s = segment.motion.knots, now_s + KNOT_S
         if len(knots) < 2 or not self._arm.within_limits(knots):
             return "leaves the joint limits"
-        if segment.motion.start_s > soon_s or abs(segment.motion.at(soon_s) - self.plan.at(soon_s)).max() > _JOIN_RAD:
+        starts_late = segment.motion.start_s > soon_s + KNOT_S / 2  # the sender's clock may be a whole knot ahead
+        if starts_late or abs(segment.motion.at(soon_s) - self.plan.at(soon_s)).max() > _JOIN_RAD:
             return "does not continue the last one"
         tip_step_m = np.linalg.norm(np.diff(self._arm.tip(knots)[0], axis=0), axis=1).max()
         limit_m_s = limits.NEAR_SPEED_M_S if self.near_skin(now_s) else limits.FREE_SPEED_M_S

@@ -27,6 +27,10 @@
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- A missed announcement is made up for in half a second, not in three. -->
+        <discovery_config>
+          <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
+        </discovery_config>
         <!-- Naming a unicast locator and a peer turns multicast discovery off. -->
         <metatrafficUnicastLocatorList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
