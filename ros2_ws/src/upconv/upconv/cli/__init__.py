@@ -1,0 +1,27 @@
+"""The `upconv` command. Each subcommand imports what it needs, so that starting one loads no other's libraries."""
+
+import logging
+import sys
+
+import typer
+
+from upconv.cli import scoring, segmenting, training
+from upconv.errors import UpconvError
+
+app = typer.Typer(
+    help="Segment body parts, roads and street scenes; train, export and score the networks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (segmenting.segment, scoring.evaluate, scoring.benchmark, training.train, training.export):
+    app.command()(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.ERROR)
+    logging.getLogger("upconv").setLevel(logging.INFO)
+    try:
+        app()
+    except (UpconvError, OSError) as error:
+        sys.exit(f"upconv: {error}")
