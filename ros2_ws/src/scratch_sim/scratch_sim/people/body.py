@@ -1,5 +1,6 @@
 """A posed, unclothed body from anny, with the body part of every vertex."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -8,6 +9,9 @@ import numpy as np
 
 from scratch_sim.people.pose import Skeleton, seat
 from upconv.taxonomy import PARTS
+
+ADULTS, CHILDREN = (0.67, 1.0), (0.2, 0.45)
+"""Ranges on anny's scale of age."""
 
 _ANNY_TO_OURS = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])  # anny's people face -y
 _PART_OF_BONE = {
@@ -47,14 +51,18 @@ def load_anny() -> Any:
 
 
 def seated_body(rng: np.random.Generator, gestures: bool) -> Body:
-    """An adult of any age, sex and build, about 1.5 to 1.9 m tall."""
+    return posed_body(rng, lambda skeleton: seat(skeleton, rng, gestures))
+
+
+def posed_body(rng: np.random.Generator, pose: Callable[[Skeleton], None], ages: tuple[float, float] = ADULTS) -> Body:
+    """A person of any sex and build. Adults are about 1.5 to 1.9 m tall."""
     model = load_anny()
-    ranges = {"gender": (0, 1), "age": (0.67, 1), "muscle": (0.1, 0.8), "weight": (0.2, 1), "height": (0.28, 0.5)}
+    ranges = {"gender": (0, 1), "age": ages, "muscle": (0.1, 0.8), "weight": (0.2, 1), "height": (0.28, 0.5)}
     shape = model(phenotype_kwargs={name: float(rng.uniform(*bounds)) for name, bounds in ranges.items()})
     rest = shape["rest_vertices"][0].numpy() @ _ANNY_TO_OURS.T
     rest_heads = shape["rest_bone_heads"][0].numpy() @ _ANNY_TO_OURS.T
     skeleton = Skeleton(model.bone_labels, model.bone_parents, rest_heads)
-    seat(skeleton, rng, gestures)
+    pose(skeleton)
 
     bones, weights = model.vertex_bone_indices.numpy(), model.vertex_bone_weights.numpy()
     by_bone = np.einsum("vbij,vbj->vbi", skeleton.rotations[bones], rest[:, None] - rest_heads[bones])

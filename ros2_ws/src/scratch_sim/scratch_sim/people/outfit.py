@@ -21,10 +21,10 @@ class Layer:
     texture: np.ndarray
 
 
-def dress(body: Body, rng: np.random.Generator) -> tuple[Body, list[Layer]]:
-    """The clothed body, which is the surface that the tool touches, and its layers."""
+def dress(body: Body, rng: np.random.Generator, skin: np.ndarray | None = None) -> tuple[Body, list[Layer]]:
+    """The clothed body, which is the surface that the tool touches, and its layers. `skin` is an RGB colour."""
     regions = _regions(body, rng)
-    skin, hair = textures.skin_tone(rng), textures.hair_colour(rng)
+    skin, hair = textures.skin_tone(rng) if skin is None else skin, textures.hair_colour(rng)
     looks = {  # texture, thickness (m), rounds of smoothing
         "skin": (textures.mottled(rng, skin, 0.02), 0.0, 0),
         "trousers": (textures.patterned(rng, textures.colour(rng, 0.6), 0.15), rng.uniform(0.005, 0.012), 5),

@@ -1,4 +1,4 @@
-"""Seated poses, as a rotation from the rest pose for each bone. Axes: x ahead, y to the person's left, z up."""
+"""Poses, as a rotation from the rest pose for each bone. Axes: x ahead, y to the person's left, z up."""
 
 from collections.abc import Sequence
 
@@ -51,8 +51,7 @@ def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
         )
         skeleton.aim(f"foot.{side}", f"toe3-1.{side}", _direction(left * rng.uniform(0, 12), -24))
         if gestures and rng.random() < 0.6:
-            upper = _direction(left * rng.uniform(20, 100), rng.uniform(-80, 35))
-            lower = _direction(left * rng.uniform(-70, 90), rng.uniform(-50, 90))
+            upper, lower = _gesture(left, rng)
         elif rng.random() < 0.25:
             upper, lower = _hand_on_thigh(skeleton, side, left, rng)
         else:
@@ -61,6 +60,40 @@ def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
         skeleton.aim(f"upperarm01.{side}", f"lowerarm01.{side}", upper)
         skeleton.aim(f"lowerarm01.{side}", f"wrist.{side}", lower)
         _lay_hand(skeleton, side, left, lower, curl_deg=rng.uniform(-8, 25))
+
+
+def stand(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
+    """Upright, arms hanging. With `gestures` the person may stride, stoop and wave; laid down, they sprawl."""
+    liveliness = rng.random() if gestures else 0.0
+    lean_deg = liveliness * rng.uniform([-10, -10, -25], [10, 35, 25])
+    skeleton.turn("spine04", _turn("xyz", *lean_deg))
+    skeleton.turn("neck02", _turn("xyz", rng.uniform(-6, 6), rng.uniform(-5, 20), rng.uniform(-35, 35)))
+    for side, left in (("L", 1), ("R", -1)):
+        swing_deg, bend_deg = liveliness * rng.uniform(-25, 50), liveliness * rng.uniform(0, 60)
+        apart_deg = left * (2 + liveliness * rng.uniform(-3, 20))
+        skeleton.aim(f"upperleg01.{side}", f"lowerleg01.{side}", _turn("yx", -swing_deg, apart_deg).apply(-UP))
+        skeleton.turn(f"lowerleg01.{side}", _turn("y", bend_deg))
+        upper = _direction(left * rng.uniform(60, 120), rng.uniform(-82, -70))
+        lower = _direction(left * rng.uniform(0, 40), rng.uniform(-80, -55))
+        if gestures and rng.random() < 0.55:
+            upper, lower = _gesture(left, rng)
+        skeleton.aim(f"upperarm01.{side}", f"lowerarm01.{side}", upper)
+        skeleton.aim(f"lowerarm01.{side}", f"wrist.{side}", lower)
+
+
+def cross_legs(skeleton: Skeleton, rng: np.random.Generator) -> None:
+    """Lay one knee of a seated skeleton over the other."""
+    (over, left), (under, _) = [("L", 1), ("R", -1)][:: rng.choice([1, -1])]
+    skeleton.aim(f"upperleg01.{under}", f"lowerleg01.{under}", _direction(left * rng.uniform(5, 10), -3))
+    knee = skeleton.head(f"lowerleg01.{under}") + np.array([0, -left * rng.uniform(0, 0.03), rng.uniform(0.12, 0.14)])
+    skeleton.aim(f"upperleg01.{over}", f"lowerleg01.{over}", knee - skeleton.head(f"upperleg01.{over}"))
+    skeleton.aim(f"lowerleg01.{over}", f"foot.{over}", _direction(-left * rng.uniform(25, 45), rng.uniform(-62, -48)))
+
+
+def _gesture(left: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Directions of a raised upper and lower arm."""
+    upper = _direction(left * rng.uniform(20, 100), rng.uniform(-80, 35))
+    return upper, _direction(left * rng.uniform(-70, 90), rng.uniform(-50, 90))
 
 
 def _hand_on_thigh(skeleton: Skeleton, side: str, left: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
