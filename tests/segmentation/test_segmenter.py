@@ -81,7 +81,7 @@ def test_both_runtimes_agree():
     path, batch = find_model("parts"), blotches(96, 64)[None]
     first, second = OpenVino(path, 1, INFERENCE_PRECISION_HINT="f32"), OnnxRuntime(path, 1)
     assert json.loads(first.metadata("upconv")) == json.loads(second.metadata("upconv"))
-    np.testing.assert_allclose(first(batch), second(batch), atol=1e-4)
+    np.testing.assert_allclose(first(batch)[0], second(batch)[0], atol=1e-4)
 
 
 @pytest.mark.parametrize("picture", [np.zeros((4, 4), np.uint8), np.zeros((4, 4, 3)), np.zeros((0, 4, 3), np.uint8)])

@@ -1,7 +1,8 @@
 """What a model file says about itself, and where the shipped ones are.
 
-A model is one ONNX file. Its input is 1×H×W×3 uint8 RGB with H and W multiples of 32; its output is 1×classes×h×w
-probabilities on a coarser grid that covers the same picture; its metadata has a ModelInfo as JSON under METADATA_KEY.
+A model is one ONNX file. Its input is 1×H×W×3 uint8 RGB with H and W multiples of 32; its first output is
+1×classes×h×w probabilities on a coarser grid that covers the same picture; its metadata has a ModelInfo as JSON under
+METADATA_KEY. A model that gives depth has a second output, 1×1×h×w: depth over the input's focal length in pixels.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The engines that run an ONNX file on the CPU: OpenVINO, or ONNX Runtime where OpenVINO has no build.
+"""The engines that run an ONNX file: OpenVINO, or ONNX Runtime on an NVIDIA GPU and where OpenVINO has no build.
 
 Both report to their makers by default, so import them only through this module.
 """
@@ -17,19 +17,37 @@ import numpy as np
 
 from upconv.errors import ModelError
 
+DEVICES = ("cpu", "cuda")
 _SHAPES_KEPT = 4
+_CUDA = "CUDAExecutionProvider"
+_NO_GPU = "device 'cuda' is not available: ONNX Runtime found no usable NVIDIA GPU, or not the CUDA and cuDNN it needs"
 
 
 class Runtime(Protocol):
     def metadata(self, key: str) -> str:
         """A value of the file's metadata, or "" where it has none."""
 
-    def __call__(self, batch: np.ndarray) -> np.ndarray:
-        """The first output for the only input. Safe to call from several threads."""
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
+        """Every output for the only input. Safe to call from several threads."""
 
 
-def open_runtime(path: Path, threads: int | None) -> Runtime:
-    return (OpenVino if importlib.util.find_spec("openvino") else OnnxRuntime)(path, threads)
+def open_runtime(path: Path, threads: int | None, device: str = "cpu") -> Runtime:
+    if device not in DEVICES:
+        raise ModelError(f"no device '{device}': choose from {', '.join(DEVICES)}")
+    if path.suffix.lower() == ".pt":
+        return _open_checkpoint(path, threads, device)
+    if device == "cpu" and importlib.util.find_spec("openvino"):
+        return OpenVino(path, threads)
+    return OnnxRuntime(path, threads, device)
+
+
+def _open_checkpoint(path: Path, threads: int | None, device: str) -> Runtime:
+    try:
+        from upconv.training.torch_runtime import TorchRuntime
+    except ModuleNotFoundError as error:
+        advice = "run pip install '.[train]' in the repository"
+        raise ModelError(f"{path}: a checkpoint needs {error.name}: {advice}") from error
+    return TorchRuntime(path, threads, device)
 
 
 def import_openvino() -> ModuleType:
@@ -73,9 +91,9 @@ class OpenVino:
         where = ["framework", key]
         return self._model.get_rt_info(where).astype(str) if self._model.has_rt_info(where) else ""
 
-    def __call__(self, batch: np.ndarray) -> np.ndarray:
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
         with self._lock:
-            return self._request_for(batch.shape).infer([batch])[0]
+            return list(self._request_for(batch.shape).infer([batch]).to_tuple())
 
     def _compile(self, shape: tuple[int, ...]) -> Any:
         model = self._model.clone()
@@ -84,19 +102,31 @@ class OpenVino:
 
 
 class OnnxRuntime:
-    def __init__(self, path: Path, threads: int | None) -> None:
+    def __init__(self, path: Path, threads: int | None, device: str = "cpu") -> None:
+        provider = _CUDA if device == "cuda" else "CPUExecutionProvider"
+        if (
+            not importlib.util.find_spec("onnxruntime")
+            or provider not in import_onnxruntime().get_available_providers()
+        ):
+            package = "onnxruntime-gpu, in place of onnxruntime" if device == "cuda" else "openvino or onnxruntime"
+            raise ModelError(f"device '{device}' is not available: it needs the package {package}")
         onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         content = path.read_bytes()
         try:
-            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(content, options, providers=[provider], enable_fallback=False)
         except Exception as error:  # its errors share no other base
+            if device == "cuda" and "cuda" in str(error).lower():
+                raise ModelError(_NO_GPU) from error
             raise ModelError(f"{path}: is not an ONNX model") from error
+        if provider not in self._session.get_providers():  # it only warns when CUDA's libraries do not load
+            raise ModelError(_NO_GPU)
+        self._session.disable_fallback()
 
     def metadata(self, key: str) -> str:
         return self._session.get_modelmeta().custom_metadata_map.get(key, "")
 
-    def __call__(self, batch: np.ndarray) -> np.ndarray:
-        return self._session.run(None, {self._session.get_inputs()[0].name: batch})[0]
+    def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, {self._session.get_inputs()[0].name: batch})

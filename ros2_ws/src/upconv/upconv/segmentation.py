@@ -18,6 +18,8 @@ class Segmentation:
     """Classes×h×w float32 probabilities on the network's grid, which covers the whole picture."""
     size: tuple[int, int]
     """The picture's width and height."""
+    coarse_metres_per_pixel: np.ndarray | None = None
+    """h×w float32, from a model that gives depth: depth over the focal length in the picture's own pixels."""
 
     @property
     def labels(self) -> np.ndarray:
@@ -34,6 +36,18 @@ class Segmentation:
         if not (ids := ids_within(name, self.classes)):
             raise ModelError(f"this model has no class '{name}': choose from {', '.join(self.classes)}")
         return cv2.resize(np.minimum(self.coarse[ids].sum(0), 1), self.size)
+
+    @property
+    def has_depth(self) -> bool:
+        return self.coarse_metres_per_pixel is not None
+
+    def depth_m(self, focal_px: float) -> np.ndarray:
+        """H×W float32 along the optical axis, for a camera with this focal length at the picture's own size."""
+        if self.coarse_metres_per_pixel is None:
+            raise ModelError("this model gives no depth; the scene model does")
+        if not 0 < focal_px < np.inf:
+            raise ModelError(f"a focal length must be a positive number of pixels, not {focal_px}")
+        return cv2.resize(self.coarse_metres_per_pixel * np.float32(focal_px), self.size)
 
     @cached_property
     def _winners(self) -> tuple[np.ndarray, np.ndarray]:

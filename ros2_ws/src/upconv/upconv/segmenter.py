@@ -1,5 +1,6 @@
 """Pictures in, classes for each pixel out."""
 
+import math
 from pathlib import Path
 from typing import Self
 
@@ -18,12 +19,12 @@ class Segmenter:
         self.info = info
 
     @classmethod
-    def load(cls, name_or_path: str | Path, threads: int | None = None) -> Self:
-        """Open a shipped model, "parts" or "road", or a file from `upconv export`. By default it uses every core."""
+    def load(cls, name_or_path: str | Path, threads: int | None = None, device: str = "cpu") -> Self:
+        """Open "parts", "road", "scene", an exported model or a checkpoint, on "cpu" (every core) or "cuda"."""
         if threads is not None and threads < 1:
             raise ModelError(f"threads must be at least 1, not {threads}")
         path = find_model(name_or_path)
-        runtime = open_runtime(path, threads)
+        runtime = open_runtime(path, threads, device)
         return cls(runtime, ModelInfo.from_json(runtime.metadata(METADATA_KEY), path))
 
     @property
@@ -37,8 +38,10 @@ class Segmenter:
         if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size:
             raise PictureError(f"a picture must be H×W×3 uint8 RGB, not {rgb.dtype} of shape {rgb.shape}")
         height, width = rgb.shape[:2]
-        coarse = self._runtime(_resize(rgb, self.info.size_for(width, height))[None])[0]
-        return Segmentation(self.classes, coarse, (width, height))
+        size = self.info.size_for(width, height)
+        coarse, *depth = self._runtime(_resize(rgb, size)[None])
+        metres_per_pixel = depth[0][0, 0] * math.sqrt(math.prod(size) / (width * height)) if depth else None
+        return Segmentation(self.classes, coarse[0], (width, height), metres_per_pixel)
 
 
 def _resize(rgb: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -14,6 +14,16 @@ PARTS = (BACKGROUND, "head", "torso", *(f"{side}_{part}" for side in SIDES for p
 PARTS_6 = (BACKGROUND, "head", "torso", "upper_arms", "lower_arms", "upper_legs", "lower_legs")
 PARTS_4 = (BACKGROUND, "head", "torso", "arms", "legs")
 ROAD = (BACKGROUND, "road", "ego_lane")
+SCENE = (
+    *("road", "sidewalk", "building", "wall", "fence", "pole", "traffic_light", "traffic_sign", "vegetation"),
+    *("terrain", "sky", "person", "rider", "car", "truck", "bus", "train", "motorcycle", "bicycle"),
+)
+"""Cityscapes' classes, by train id."""
+SCENE_11 = (
+    *("sky", "buildings", "pole", "road", "sidewalk", "plants"),
+    *("signs", "fence", "vehicles", "person", "cyclists"),
+)
+"""CamVid's classes as SegNet groups them, by id."""
 
 
 def both_sides(*parts: str) -> frozenset[str]:
@@ -29,6 +39,11 @@ MERGES = {
     "legs": both_sides("upper_leg", "lower_leg", "foot"),
     "person": frozenset(PARTS[1:]),
     "road": frozenset({"ego_lane", "other_lanes"}),
+    "buildings": frozenset({"building", "wall"}),
+    "plants": frozenset({"vegetation", "terrain"}),
+    "signs": frozenset({"traffic_light", "traffic_sign"}),
+    "vehicles": frozenset({"car", "truck", "bus", "train"}),
+    "cyclists": frozenset({"rider", "motorcycle", "bicycle"}),
 }
 """The finest classes that each coarse name stands for."""
 
@@ -45,9 +60,24 @@ def ids_within(name: str, classes: Sequence[str]) -> list[int]:
 
 
 def compatible_ids(labels: Sequence[str], classes: Sequence[str]) -> list[list[int]]:
-    """For each of a dataset's labels, the ids of a model's classes that a pixel with that label may belong to."""
+    """For each of a dataset's labels, the ids of a model's classes that a pixel with that label may belong to.
+
+    For a model without a background class, the label "background" is every class that no other label claims.
+    For a model with one, the labels of a street scene that it has no class for are background.
+    """
     meanings = [_meaning_among(name, classes) for name in classes]
-    return [[i for i, meaning in enumerate(meanings) if meaning & _meaning_among(label, labels)] for label in labels]
+    wanted = [_meaning_among(label, labels) for label in labels]
+    ids = [[i for i, meaning in enumerate(meanings) if meaning & label] for label in wanted]
+    if BACKGROUND in classes and is_scene(labels):
+        return [found or [classes.index(BACKGROUND)] for found in ids]
+    if BACKGROUND in labels and BACKGROUND not in classes:
+        ids[labels.index(BACKGROUND)] = sorted(set(range(len(classes))).difference(*ids))
+    return ids
+
+
+def is_scene(names: Sequence[str]) -> bool:
+    """Whether the names cover all of a street scene."""
+    return set(names) >= set(SCENE) or set(names) >= set(SCENE_11)
 
 
 def _finest(name: str) -> frozenset[str]:

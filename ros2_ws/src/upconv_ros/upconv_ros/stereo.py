@@ -9,10 +9,10 @@ import numpy as np
 
 from upconv.errors import PictureError
 from upconv.geometry import CalibrationError, Camera
+from upconv.stereo import match
 
 MATCHING_WIDTH = 640
 DISPARITIES = 128
-_BLOCK = 5
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,6 @@ class Stereo:
         left_rays = left.camera.back_project_image(np.ones(self._shape)) @ turns[0].T
         self._map_back = _as_map(common, left_rays)
         self._depth_at_one_pixel_m = (common.fx * (right.offset_m - left.offset_m) / left_rays[..., 2]).astype("f4")
-        self._matcher = cv2.StereoSGBM_create(
-            numDisparities=DISPARITIES,
-            blockSize=_BLOCK,
-            P1=8 * _BLOCK**2,
-            P2=32 * _BLOCK**2,
-            disp12MaxDiff=1,
-            uniquenessRatio=10,
-            speckleWindowSize=100,
-            speckleRange=2,
-            mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
-        )
 
     @staticmethod
     @lru_cache(maxsize=1)
@@ -73,8 +62,10 @@ class Stereo:
             cv2.remap(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), sources, None, cv2.INTER_LINEAR)
             for rgb, sources in zip((left_rgb, right_rgb), self._maps, strict=True)
         )
-        sixteenths = cv2.remap(self._matcher.compute(left, right), self._map_back, None, cv2.INTER_NEAREST)
-        return self._depth_at_one_pixel_m / np.where(sixteenths > 0, sixteenths.astype("f4") / 16, np.nan)
+        disparity = match(left, right, DISPARITIES)
+        return self._depth_at_one_pixel_m / cv2.remap(
+            disparity, self._map_back, None, cv2.INTER_NEAREST, borderValue=np.nan
+        )
 
 
 def _as_map(camera: Camera, rays: np.ndarray) -> np.ndarray:

@@ -3,17 +3,21 @@
 from pathlib import Path
 
 from upconv.datasets.base import Dataset, Frame
+from upconv.datasets.cityscapes import cityscapes, cityscapes_coarse, kitti_semantics
 from upconv.datasets.folder import folder
 from upconv.datasets.leeds_sports import lsp_extended
 from upconv.datasets.people import freiburg_sitting, pascal_person_part
-from upconv.datasets.roads import camvid, kitti_road, kitti_semantics
+from upconv.datasets.roads import camvid, kitti_road
 from upconv.errors import DatasetError
 
 __all__ = ["READERS", "Dataset", "Frame", "open_dataset"]
 
 READERS = {
     reader.__name__: reader
-    for reader in (camvid, folder, freiburg_sitting, kitti_road, kitti_semantics, lsp_extended, pascal_person_part)
+    for reader in (
+        *(camvid, cityscapes, cityscapes_coarse, folder, freiburg_sitting),
+        *(kitti_road, kitti_semantics, lsp_extended, pascal_person_part),
+    )
 }
 
 

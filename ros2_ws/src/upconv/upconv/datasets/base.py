@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from upconv.errors import DatasetError
-from upconv.pictures import PICTURE_SUFFIXES, read_picture
-from upconv.taxonomy import UNLABELLED
+from upconv.pictures import PICTURE_SUFFIXES, read_ids, read_picture
+from upconv.taxonomy import BACKGROUND, UNLABELLED
 
 
 @dataclass(frozen=True)
@@ -23,17 +23,40 @@ class Dataset:
     """Names by id. They may be coarser than a model's classes; the taxonomy says what each stands for."""
     frames: list[Frame]
     read_labels: Callable[[Path], np.ndarray]
+    depth_reader: Callable[[Frame], np.ndarray | None] | None = None
+    with_background: "Dataset | None" = None
+    """The same frames with one more label, for things such as parking lots that are marked but none of `labels`."""
+
+    def for_classes(self, classes: Collection[str]) -> "Dataset":
+        """As a model with these classes should see it: one with a background class is also told of other things."""
+        return self.with_background if self.with_background and BACKGROUND in classes else self
 
     def read(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
         """The frame's RGB and its H×W uint8 ids."""
         rgb, ids = read_picture(frame.picture), self.read_labels(frame.label_file)
-        if ids.shape != rgb.shape[:2]:
-            sizes = [f"{array.shape[1]}×{array.shape[0]}" for array in (ids, rgb)]
-            raise DatasetError(f"{frame.label_file}: is {sizes[0]}, but its picture is {sizes[1]}")
+        check_same_size(frame.label_file, ids, rgb)
         unknown = ids[(ids >= len(self.labels)) & (ids != UNLABELLED)]
         if unknown.size:
             raise DatasetError(f"{frame.label_file}: has id {unknown[0]}, but ids end at {len(self.labels) - 1}")
         return rgb, ids.astype(np.uint8)
+
+    def read_depth(self, frame: Frame) -> np.ndarray | None:
+        """H×W float32 metres per pixel: depth over focal length. NaN where unknown; None if the frame has none."""
+        return self.depth_reader(frame) if self.depth_reader else None
+
+
+def check_same_size(path: Path, pixels: np.ndarray, other: np.ndarray, other_name: str = "its picture") -> None:
+    if pixels.shape[:2] != other.shape[:2]:
+        sizes = [f"{array.shape[1]}×{array.shape[0]}" for array in (pixels, other)]
+        raise DatasetError(f"{path}: is {sizes[0]}, but {other_name} is {sizes[1]}")
+
+
+def read_mapped_ids(path: Path, table: np.ndarray) -> np.ndarray:
+    """A label file's ids, each replaced by its entry in the table."""
+    ids = read_ids(path)
+    if ids.max() >= len(table):
+        raise DatasetError(f"{path}: has id {ids.max()}, but ids end at {len(table) - 1}")
+    return table.take(ids)
 
 
 def read_lines(path: Path) -> list[str]:

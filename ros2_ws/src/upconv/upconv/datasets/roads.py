@@ -1,13 +1,15 @@
-"""Public datasets of streets, read as road or not road."""
+"""KITTI Road and Lane, and CamVid."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from upconv.datasets.base import Dataset, find_frames
+from upconv.datasets.base import Dataset, Frame, check_same_size, find_frames, read_lines, read_mapped_ids
 from upconv.errors import DatasetError
-from upconv.pictures import read_ids, read_picture
-from upconv.taxonomy import ROAD, UNLABELLED
+from upconv.pictures import read_picture
+from upconv.stereo import reliable_disparity
+from upconv.taxonomy import ROAD, SCENE_11, UNLABELLED
 
 KITTI_ROAD_LABELS = (*ROAD, "other_lanes")
 """Frames with a lane label have ego lane and other lanes; the rest have road, which may be either."""
@@ -16,17 +18,13 @@ KITTI_ROAD_LABELS = (*ROAD, "other_lanes")
 def kitti_road(root: Path, split: str) -> Dataset:
     folders = root / "training/image_2", root / "training/gt_image_2"
     frames = find_frames(root / f"{split}.txt", *folders, label_stem=lambda stem: stem.replace("_", "_road_"))
-    return Dataset(KITTI_ROAD_LABELS, frames, _read_kitti_road_and_lane)
-
-
-def kitti_semantics(root: Path, split: str) -> Dataset:
-    frames = find_frames(root / f"{split}.txt", root / "training/image_2", root / "training/semantic")
-    return Dataset(ROAD[:2], frames, lambda path: _read_as_road(path, road_id=7, void_ids=[0, 1, 2, 3, 6], last_id=33))
+    return Dataset(KITTI_ROAD_LABELS, frames, _read_kitti_road_and_lane, _match_kitti_pair)
 
 
 def camvid(root: Path, split: str) -> Dataset:
     frames = find_frames(root / f"{split}.txt", root / split, root / f"{split}annot")
-    return Dataset(ROAD[:2], frames, lambda path: _read_as_road(path, road_id=3, void_ids=[11], last_id=11))
+    table = np.array([*range(len(SCENE_11)), UNLABELLED], np.uint8)
+    return Dataset(SCENE_11, frames, partial(read_mapped_ids, table=table))
 
 
 def read_kitti_truth(path: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -40,18 +38,35 @@ def kitti_lane_file(road_file: Path) -> Path:
     return road_file.with_name(road_file.name.replace("_road_", "_lane_"))
 
 
+def read_kitti_matrix(picture: Path, name: str, columns: int = 4) -> np.ndarray:
+    """A matrix of three rows from the calibration of a picture's frame."""
+    path = picture.parents[1] / "calib" / f"{picture.stem}.txt"
+    if not path.is_file():
+        raise DatasetError(f"{path}: is missing")
+    rows = {key.strip(): values.split() for key, _, values in (line.partition(":") for line in read_lines(path))}
+    try:
+        return np.asarray_chkfinite(rows[name], float).reshape(3, columns)
+    except (KeyError, ValueError) as error:
+        raise DatasetError(f"{path}: needs a line '{name}:' with {3 * columns} numbers") from error
+
+
 def _read_kitti_road_and_lane(path: Path) -> np.ndarray:
     road, valid = read_kitti_truth(path)
     ids = road.astype(np.uint8)
-    if kitti_lane_file(path).is_file():
+    if (lane_file := kitti_lane_file(path)).is_file():
+        lane = read_kitti_truth(lane_file)[0]
+        check_same_size(lane_file, lane, road, "its road label")
         ids[road] = KITTI_ROAD_LABELS.index("other_lanes")
-        ids[read_kitti_truth(kitti_lane_file(path))[0]] = KITTI_ROAD_LABELS.index("ego_lane")
+        ids[lane] = KITTI_ROAD_LABELS.index("ego_lane")
     ids[~valid] = UNLABELLED
     return ids
 
 
-def _read_as_road(path: Path, road_id: int, void_ids: list[int], last_id: int) -> np.ndarray:
-    ids = read_ids(path)
-    if ids.max() > last_id:
-        raise DatasetError(f"{path}: has id {ids.max()}, but ids end at {last_id}")
-    return np.where(np.isin(ids, void_ids), UNLABELLED, ids == road_id).astype(np.uint8)
+def _match_kitti_pair(frame: Frame) -> np.ndarray | None:
+    if not (right_file := frame.picture.parents[1] / "image_3" / frame.picture.name).is_file():
+        return None
+    left, right = read_picture(frame.picture), read_picture(right_file)
+    check_same_size(right_file, right, left, "its left picture")
+    to_left, to_right = (read_kitti_matrix(frame.picture, name) for name in ("P2", "P3"))
+    baseline_m = float((to_left[0, 3] - to_right[0, 3]) / to_left[0, 0])
+    return baseline_m / reliable_disparity(left, right)
