@@ -1,49 +1,46 @@
 """Training pictures of simulated people with exact part labels, as a plain folder dataset."""
 
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import typer
-from rich.progress import track
 
-from scratch_assist.arm import HOME, load_arm
-from scratch_sim import gazebo
-from scratch_sim.people.person import Person, draw_person
-from scratch_sim.scenery import write_cell
-from scratch_sim.truth import PartFinder
-from scratch_sim.world import STEP_S, View, looking_at, robot_view, write_world
-from upconv.geometry import transform_points
-from upconv.pictures import write_picture
-from upconv.taxonomy import PARTS
+from scratch_assist.arm import HOME
+from scratch_sim.people.body import CHILDREN
+from scratch_sim.people.person import draw_person
+from scratch_sim.studio import cameras, cast
+from scratch_sim.studio.shooting import PEOPLE_PER_WORLD, Shot, Sitting, is_shot, reaching_poses, shoot
+from upconv.progress import track
 
-PEOPLE_PER_WORLD = 20
 VIEWS_PER_PERSON = 4
-_STEPS_PER_FRAME = 4
 _TRAINING_STREAM = 1
 """Part of every seed here, so that no trial's person is ever a training person."""
+
+_VARIED_CAST = (
+    *[cast.standing] * 5,
+    *[cast.lying] * 4,
+    *[cast.cross_legged] * 4,
+    *[cast.crowd] * 2,
+    *[lambda rng: draw_person(rng, gestures=True)] * 2,
+    *[lambda rng: cast.standing(rng, CHILDREN)] * 2,
+    cast.nobody,
+)
 
 
 def render_people(
     out: Annotated[Path, typer.Option(help="The dataset's folder.")],
     count: Annotated[int, typer.Option(min=2, help=f"People; each is seen {VIEWS_PER_PERSON} times.")] = 500,
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    varied: Annotated[bool, typer.Option(help="Also standing, lying, young and in groups, from all round.")] = False,
 ) -> None:
     """Render people in wheelchairs in Gazebo. One in twenty goes to val.txt. Run it again to resume."""
-    for name in ("images", "masks"):
-        (out / name).mkdir(parents=True, exist_ok=True)
-    (out / "classes.txt").write_text("\n".join(PARTS) + "\n")
     for first in track(range(0, count, PEOPLE_PER_WORLD), "Rendering"):
         people = range(first, min(count, first + PEOPLE_PER_WORLD))
-        if not (out / "masks" / f"{_stems(seed, people[-1])[-1]}.png").exists():
+        if not is_shot(out, _stems(seed, people[-1])[-1]):
             rng = np.random.default_rng([seed, first, _TRAINING_STREAM])
-            persons = [draw_person(rng, gestures=rng.random() < 0.35) for _ in people]
-            with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as fresh_process:
-                fresh_process.submit(_render_world, out, persons, [_stems(seed, i) for i in people], rng).result()
+            reaching, sitting = reaching_poses(rng), _anyone if varied else _in_wheelchair
+            shoot(out, [sitting(_stems(seed, person), reaching, rng) for person in people], rng)
     for split, held_out in (("train", False), ("val", True)):
         stems = [stem for person in range(count) if (person % 20 == 0) == held_out for stem in _stems(seed, person)]
         (out / f"{split}.txt").write_text("\n".join(stems) + "\n")
@@ -53,58 +50,23 @@ def _stems(seed: int, person: int) -> list[str]:
     return [f"{seed}_{person:05}_{view}" for view in range(VIEWS_PER_PERSON)]
 
 
-def _render_world(out: Path, persons: list[Person], stems: list[list[str]], rng: np.random.Generator) -> None:
-    view, reaching = robot_view(_STEPS_PER_FRAME * STEP_S), _reaching_poses(rng)
-    with TemporaryDirectory() as name:
-        cells = [write_cell(Path(name), person, rng, i, solid=False) for i, person in enumerate(persons)]
-        world = gazebo.Gazebo(write_world(Path(name), cells, [view], rng), [view])
-        world.advance(_STEPS_PER_FRAME - 1, lambda _: None)
-        world.next_frame(view)  # the first one is black
-        for cell, person in enumerate(persons):
-            finder = PartFinder(person.body)
-            for shot, stem in enumerate(stems[cell]):
-                pose = _near_robot_camera(view, rng) if shot < 2 else _anywhere(rng)
-                moved = replace(view, optical_to_world=pose + np.pad([[cells[cell].x_m]], ((0, 3), (3, 0))))
-                frame = _shoot(world, moved, cell, HOME if shot % 2 == 0 else rng.choice(reaching))
-                assert frame.depth_m is not None
-                points = transform_points(pose, view.camera.back_project_image(np.minimum(frame.depth_m, 10)))
-                labels = np.zeros(frame.depth_m.shape, np.uint8)
-                near = (abs(points[..., 0] - 0.3) < 0.9) & (abs(points[..., 1]) < 1) & (points[..., 2] > 0.002)
-                labels[near] = finder.at(points[near])
-                write_picture(out / "images" / f"{stem}.jpg", frame.rgb)
-                write_picture(out / "masks" / f"{stem}.png", labels)
-        world.close()
+def _in_wheelchair(stems: list[str], reaching: np.ndarray, rng: np.random.Generator) -> Sitting:
+    poses = [cameras.near_robots(rng), cameras.near_robots(rng), cameras.before_chair(rng), cameras.before_chair(rng)]
+    return draw_person(rng, gestures=rng.random() < 0.35), _shots(stems, poses, reaching, rng)
 
 
-def _shoot(world: gazebo.Gazebo, view: View, cell: int, q: np.ndarray) -> gazebo.Frame:
-    def arrange(entities: Any) -> None:
-        gazebo.move_camera(entities, view)
-        for joint, angle in zip(gazebo.joints(entities, cell), q, strict=True):
-            joint.reset_position(entities, [angle])
-
-    world.advance(_STEPS_PER_FRAME, arrange)
-    return world.next_frame(view)
-
-
-def _reaching_poses(rng: np.random.Generator) -> np.ndarray:
-    """Arm poses with the tool over the chair, pointing down more than up."""
-    arm = load_arm()
-    poses = rng.uniform(arm.lower_rad, arm.upper_rad, (20_000, len(HOME)))
-    tips, directions = arm.tip(poses)
-    over_chair = (abs(tips - [0.3, 0, 0.8]) < [0.3, 0.4, 0.25]).all(axis=1)
-    return np.asarray(poses[over_chair & (directions[:, 2] < -0.3)])
+def _anyone(stems: list[str], reaching: np.ndarray, rng: np.random.Generator) -> Sitting:
+    draw = _VARIED_CAST[rng.integers(len(_VARIED_CAST))]
+    person, rises_deg = draw(rng), (35, 85) if draw is cast.lying else (-8, 45)
+    poses = [cameras.around(person, *rng.uniform([0, rises_deg[0], 1.5], [360, rises_deg[1], 2.6])) for _ in stems]
+    if draw in (cast.cross_legged, cast.crowd, cast.nobody):
+        poses[:2] = cameras.near_robots(rng), cameras.near_robots(rng)
+    return person, _shots(stems, poses, reaching, rng)
 
 
-def _near_robot_camera(view: View, rng: np.random.Generator) -> np.ndarray:
-    eye, ahead = view.optical_to_world[:3, 3], view.optical_to_world[:3, 2]
-    return looking_at(eye + rng.normal(0, 0.1, 3), eye + 1.8 * ahead + rng.normal(0, 0.05, 3))
-
-
-def _anywhere(rng: np.random.Generator) -> np.ndarray:
-    """Mostly from the front, 1.2 to 3 m away, from chest height to the ceiling."""
-    bearing, distance_m = np.clip(rng.normal(-0.35, 0.7), -2, 2), rng.uniform(1.2, 3)
-    eye = np.array([distance_m * np.cos(bearing), distance_m * np.sin(bearing), rng.triangular(0.7, 1.2, 2.6)])
-    return looking_at(np.maximum(eye, [-0.6, -3, 0]), rng.normal([0.2, 0, 0.7], 0.1))
+def _shots(stems: list[str], poses: list[np.ndarray], reaching: np.ndarray, rng: np.random.Generator) -> list[Shot]:
+    """The robot reaches into every other picture."""
+    return [Shot(stem, poses[i], rng.choice(reaching) if i % 2 else HOME) for i, stem in enumerate(stems)]
 
 
 def main() -> None:
