@@ -9,6 +9,8 @@ from trimesh.exchange.obj import export_obj
 from trimesh.visual import TextureVisuals
 
 from scratch_sim import textures
+from scratch_sim.people.body import Body
+from scratch_sim.people.outfit import Layer
 from scratch_sim.people.person import Person
 from upconv.pictures import write_picture
 
@@ -24,56 +26,78 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Cell:
-    """The `_solid` meshes are what can be touched; a cell made only for pictures has none."""
+class Thing:
+    """One model. `solid` is the mesh that can be touched, if any. A `movable` one goes only where it is sent."""
 
+    name: str
+    pieces: list[Piece]
+    solid: Path | None = None
+    movable: bool = False
+    height_m: float = 0.0
+
+
+@dataclass(frozen=True)
+class Cell:
     x_m: float
-    room: list[Piece]
-    person: list[Piece]
-    wheelchair: list[Piece]
-    person_solid: Path | None
-    wheelchair_solid: Path | None
+    things: list[Thing]
 
 
 def write_cell(folder: Path, person: Person, rng: np.random.Generator, index: int = 0, solid: bool = True) -> Cell:
-    def piece(name: str, mesh: Trimesh, texture: np.ndarray, uv: np.ndarray | None = None) -> Piece:
-        made = Piece(folder / f"{name}_{index}.obj", folder / f"{name}_{index}.png")
+    """A cell made only for pictures need not be `solid`."""
+    folder, chair = folder / f"cell_{index}", person.wheelchair
+    floor, walls = _room(rng)
+    room = {
+        "floor": (floor, textures.patterned(rng, textures.colour(rng, 0.45, 0.25), 0.5)),
+        "walls": (walls, textures.patterned(rng, textures.colour(rng, 0.3, 0.5), 0.2)),
+        **{f"furniture{i}": (_furniture(rng), textures.patterned(rng, textures.colour(rng), 0.3)) for i in range(3)},
+    }
+    wheelchair = {
+        "frame": (chair.frame, textures.mottled(rng, textures.colour(rng), 0.02)),
+        "padding": (_faceted(chair.padding), textures.mottled(rng, textures.colour(rng) * 0.3, 0.05)),
+    }
+    things = [
+        _write_thing(folder, "room", room, None),
+        write_figure(folder, "person", person.body, person.layers, rng, solid),
+        _write_thing(folder, "wheelchair", wheelchair, chair.frame + chair.padding if solid else None),
+    ]
+    return Cell(index * CELL_SPACING_M, things)
+
+
+def write_figure(
+    folder: Path, name: str, body: Body, layers: list[Layer], rng: np.random.Generator, solid: bool = True
+) -> Thing:
+    skin = Trimesh(body.vertices, body.faces, process=False)
+    uv = body.rest_vertices @ [[0.5, 0], [1, 0], [0, 1]] * rng.uniform(1.5, 3)
+    looks = {
+        layer.name: (Trimesh(body.vertices, layer.faces, None, skin.vertex_normals, process=False), layer.texture)
+        for layer in layers
+    }
+    return _write_thing(folder, name, looks, skin if solid else None, uv)
+
+
+def write_box(folder: Path, name: str, size_m: tuple[float, float, float], rng: np.random.Generator) -> Thing:
+    """Centred on the origin."""
+    box = _faceted(creation.box(size_m))
+    return _write_thing(folder, name, {"box": (box, textures.mottled(rng, textures.colour(rng), 0.02))}, box)
+
+
+def _write_thing(
+    folder: Path,
+    name: str,
+    looks: dict[str, tuple[Trimesh, np.ndarray]],
+    solid: Trimesh | None,
+    uv: np.ndarray | None = None,
+) -> Thing:
+    folder.mkdir(exist_ok=True)
+    stem, pieces = f"{folder.name}_{name}", []  # the renderer tells textures apart by their file names alone
+    for look, (mesh, texture) in looks.items():
+        pieces.append(piece := Piece(folder / f"{stem}_{look}.obj", folder / f"{stem}_{look}.png"))
         mesh = Trimesh(mesh.vertices, mesh.faces, vertex_normals=mesh.vertex_normals, process=False)
         mesh.visual = TextureVisuals(uv=mesh.vertices @ [[1, 0], [0, 1], [0.7, 0.7]] if uv is None else uv)
         mesh.remove_unreferenced_vertices()
-        _write_mesh(made.mesh, mesh)
-        write_picture(made.texture, texture)
-        return made
-
-    def solid_file(name: str, mesh: Trimesh) -> Path | None:
-        return _write_mesh(folder / f"{name}_solid_{index}.obj", mesh) if solid else None
-
-    body, chair = person.body, person.wheelchair
-    skin = Trimesh(body.vertices, body.faces, process=False)
-    uv = body.rest_vertices @ [[0.5, 0], [1, 0], [0, 1]] * rng.uniform(1.5, 3)
-    layers = [
-        (layer, Trimesh(body.vertices, layer.faces, vertex_normals=skin.vertex_normals, process=False))
-        for layer in person.layers
-    ]
-    floor, walls = _room(rng)
-    return Cell(
-        x_m=index * CELL_SPACING_M,
-        room=[
-            piece("floor", floor, textures.patterned(rng, textures.colour(rng, 0.45, 0.25), 0.5)),
-            piece("walls", walls, textures.patterned(rng, textures.colour(rng, 0.3, 0.5), 0.2)),
-            *(
-                piece(f"furniture{i}", _furniture(rng), textures.patterned(rng, textures.colour(rng), 0.3))
-                for i in range(3)
-            ),
-        ],
-        person=[piece(layer.name, mesh, layer.texture, uv) for layer, mesh in layers],
-        wheelchair=[
-            piece("frame", chair.frame, textures.mottled(rng, textures.colour(rng), 0.02)),
-            piece("padding", _faceted(chair.padding), textures.mottled(rng, textures.colour(rng) * 0.3, 0.05)),
-        ],
-        person_solid=solid_file("person", skin),
-        wheelchair_solid=solid_file("wheelchair", chair.frame + chair.padding),
-    )
+        _write_mesh(piece.mesh, mesh)
+        write_picture(piece.texture, texture)
+    return Thing(name, pieces, None if solid is None else _write_mesh(folder / f"{stem}_solid.obj", solid))
 
 
 def _room(rng: np.random.Generator) -> tuple[Trimesh, Trimesh]:

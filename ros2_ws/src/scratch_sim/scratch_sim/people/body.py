@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scratch_sim.people.pose import Skeleton, seat
+from scratch_sim.people.pose import Skeleton
 from upconv.taxonomy import PARTS
 
 ADULTS, CHILDREN = (0.67, 1.0), (0.2, 0.45)
@@ -48,10 +48,6 @@ def load_anny() -> Any:
     import anny  # brings torch, which takes seconds
 
     return anny.Anny(skinning_method="lbs")
-
-
-def seated_body(rng: np.random.Generator, gestures: bool) -> Body:
-    return posed_body(rng, lambda skeleton: seat(skeleton, rng, gestures))
 
 
 def posed_body(rng: np.random.Generator, pose: Callable[[Skeleton], None], ages: tuple[float, float] = ADULTS) -> Body:

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from trimesh.transformations import rotation_matrix, translation_matrix
 
-from scratch_sim.people.body import Body, seated_body
+from scratch_sim.people.body import Body, posed_body
 from scratch_sim.people.outfit import Layer, dress
+from scratch_sim.people.pose import Skeleton, seat, stand
 from scratch_sim.people.wheelchair import SEAT_HEIGHT_M, Wheelchair, wheelchair_for
 
 MAX_OFFSET_M, MAX_TURN_RAD = 0.10, np.radians(15)
@@ -23,8 +24,11 @@ class Person:
     wheelchair: Wheelchair
 
 
-def draw_person(rng: np.random.Generator, gestures: bool = False) -> Person:
-    body, layers = dress(seated_body(rng, gestures), rng)
+def draw_person(rng: np.random.Generator, gestures: bool = False, crossed: bool = False) -> Person:
+    def pose(skeleton: Skeleton) -> None:
+        seat(skeleton, rng, gestures, crossed)
+
+    body, layers = dress(posed_body(rng, pose), rng)
     hips = body.joints["root"]
     under_hips = body.of("torso", "upper_leg") & (body.vertices[:, 0] < hips[0] + 0.2)
     sunk_m = 0.015
@@ -36,6 +40,14 @@ def draw_person(rng: np.random.Generator, gestures: bool = False) -> Person:
     for mesh in (wheelchair.frame, wheelchair.padding):
         mesh.apply_transform(translation_matrix(offset) @ rotation_matrix(turn, [0, 0, 1]))
     return Person(_moved(body, turn, offset), layers, wheelchair)
+
+
+def draw_carer(rng: np.random.Generator, person: Person) -> tuple[Body, list[Layer]]:
+    """Someone who stands facing the chair from its right, which is the side away from the arm."""
+    body, layers = dress(posed_body(rng, lambda skeleton: stand(skeleton, rng, gestures=False)), rng)
+    body = _moved(body, np.pi / 2 + rng.uniform(-0.4, 0.4), np.zeros(3))
+    gap_m = person.wheelchair.frame.vertices[:, 1].min() - body.vertices[:, 1].max() - rng.uniform(0.1, 0.25)
+    return _moved(body, 0.0, np.array([rng.uniform(-0.3, 0.3), gap_m, -body.vertices[:, 2].min()])), layers
 
 
 def _moved(body: Body, turn_rad: float, offset_m: np.ndarray) -> Body:

@@ -35,7 +35,7 @@ class Skeleton:
         self.turn(bone, Rotation.align_vectors([direction], [self.span(bone, end)])[0])
 
 
-def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
+def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool, crossed: bool = False) -> None:
     """Sit the skeleton down. With `gestures` the limbs may leave their rests, which only training pictures want."""
     skeleton.turn("spine05", _turn("xy", rng.uniform(-3, 3), rng.uniform(-10, -2)))
     skeleton.turn("neck02", _turn("xyz", rng.uniform(-6, 6), rng.uniform(0, 14), rng.uniform(-20, 20)))
@@ -52,7 +52,7 @@ def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
         skeleton.aim(f"foot.{side}", f"toe3-1.{side}", _direction(left * rng.uniform(0, 12), -24))
         if gestures and rng.random() < 0.6:
             upper, lower = _gesture(left, rng)
-        elif rng.random() < 0.25:
+        elif rng.random() < 0.25 and not crossed:
             upper, lower = _hand_on_thigh(skeleton, side, left, rng)
         else:
             upper = _direction(left * rng.uniform(55, 95), rng.uniform(-76, -66))
@@ -60,6 +60,8 @@ def seat(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
         skeleton.aim(f"upperarm01.{side}", f"lowerarm01.{side}", upper)
         skeleton.aim(f"lowerarm01.{side}", f"wrist.{side}", lower)
         _lay_hand(skeleton, side, left, lower, curl_deg=rng.uniform(-8, 25))
+    if crossed:
+        cross_legs(skeleton, rng)
 
 
 def stand(skeleton: Skeleton, rng: np.random.Generator, gestures: bool) -> None:
