@@ -8,6 +8,7 @@
 
   <!-- OpenVINO comes from pip; the repository's pyproject.toml lists it and what training needs. -->
   <exec_depend>python3-av</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>

@@ -6,7 +6,7 @@ setup(
     name="upconv",
     version="0.1.0",
     packages=find_packages(),
-    package_data={"upconv": ["py.typed"]},
+    package_data={"upconv": ["py.typed", "evaluation/*.j2"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/upconv"]),
         ("share/upconv", ["package.xml"]),

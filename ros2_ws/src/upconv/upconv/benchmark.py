@@ -1,7 +1,10 @@
 """The shipped models and their peers, timed and scored side by side."""
 
+import multiprocessing
+import os
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,14 +12,18 @@ from typing import Any
 import cv2
 import numpy as np
 
-from upconv.datasets import open_dataset
+from upconv.datasets import READERS, open_dataset
 from upconv.errors import DatasetError
 from upconv.evaluation import evaluate
 from upconv.peers import open_peers
 from upconv.segmenter import Segmenter
 
-PICTURE_SIZES = {"parts": (640, 480), "road": (1242, 375)}
-DATASETS = {"parts": ("freiburg_sitting", "pascal_person_part"), "road": ("kitti_road", "camvid")}
+PICTURE_SIZES = {"parts": (640, 480), "road": (1242, 375), "scene": (1242, 375)}
+DATASETS = {
+    "parts": ("freiburg_sitting", "pascal_person_part"),
+    "road": ("kitti_road", "camvid"),
+    "scene": ("kitti_semantics", "kitti_raw"),
+}
 _ROUNDS, _CALLS_A_ROUND = 10, 15
 
 
@@ -28,17 +35,31 @@ def compare(data: Path | None, peers_folder: Path | None, split: str, threads: i
     peers = open_peers(peers_folder, threads) if peers_folder else []
     rows = []
     for task, size in PICTURE_SIZES.items():
-        ours, rivals = Segmenter.load(task, threads), [peer for peer in peers if peer.rival_of == task]
+        ours, rivals = Segmenter.load(task, threads), [peer for peer in peers if task in peer.rival_of]
         roots = {name: data / name for name in DATASETS[task] if data and (data / name).is_dir()}
         rgb = cv2.resize(_sample_picture(roots, split), size)
         calls = [partial(_labels, ours, rgb), *(partial(peer.network, peer.prepare(rgb)) for peer in rivals)]
         names = [f"upconv {task}", *(type(peer).__name__ for peer in rivals)]
-        for name, model, time_ms in zip(names, [ours, *rivals], median_times_ms(calls), strict=True):
-            row: dict[str, Any] = {"model": name, "time_ms": time_ms}
+        times_ms = median_times_ms(calls)
+        for name, model, time_ms in zip(names, [ours, *rivals], times_ms, strict=True):
+            row: dict[str, Any] = {"model": name, "time_ms": time_ms, "times_ours": time_ms / times_ms[0]}
             for dataset, root in roots.items():
                 row |= _headline_scores(model, dataset, root, split)
             rows.append(row)
     return rows
+
+
+def compare_on_avx2(*arguments: Any) -> list[dict[str, Any]]:
+    """As `compare`, in a new process, because the libraries choose their instructions when they are loaded."""
+    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    os.environ.update(
+        ONEDNN_MAX_CPU_ISA="AVX2",
+        NPY_DISABLE_CPU_FEATURES=" ".join(name for name in found if name.startswith(("AVX512", "X86_V4"))),
+        OPENCV_CPU_DISABLE="AVX512-SKX",
+        OPENCV_IPP="avx2",
+    )
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(compare, *arguments).result()
 
 
 def median_times_ms(calls: Sequence[Callable[[], object]]) -> list[float]:
@@ -59,13 +80,17 @@ def _labels(segmenter: Segmenter, rgb: np.ndarray) -> np.ndarray:
 
 def _sample_picture(roots: dict[str, Path], split: str) -> np.ndarray:
     """A real frame where there is one, since enlarging labels takes longer the more of the picture they fill."""
-    for name, root in roots.items():
+    for name in [name for name in roots if name in READERS]:
+        root = roots[name]
         dataset = open_dataset(name, root, split)
         return dataset.read(dataset.frames[0])[0]
     return np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
 
 
 def _headline_scores(model: Any, dataset: str, root: Path, split: str) -> dict[str, float | None]:
+    has_scene = isinstance(model, Segmenter)  # the peer is there for its speed: it knows only road
+    if dataset == "kitti_raw":
+        return {"depth_abs_rel": evaluate(model, dataset, root, split)["abs_rel"] if has_scene else None}
     scores = evaluate(model, dataset, root, split)
     match dataset:
         case "freiburg_sitting":
@@ -75,5 +100,8 @@ def _headline_scores(model: Any, dataset: str, root: Path, split: str) -> dict[s
             return {"pascal_miou": scores["mean_iou"]}
         case "kitti_road":
             return {"kitti_max_f": scores["max_f"], "ego_lane_max_f": scores.get("ego_lane_max_f")}
+        case "kitti_semantics":
+            means = {"kitti_miou_19": scores["mean_iou"], "kitti_miou_11": scores.get("mean_iou_11")}
+            return (means if has_scene else dict.fromkeys(means)) | {"kitti_road_iou": scores["iou"].get("road")}
         case _:
             return {"camvid_road_iou": scores["iou"]["road"]}

@@ -17,7 +17,7 @@ from upconv.taxonomy import ROAD
 
 class Peer(ABC):
     file_name: str
-    rival_of: str
+    rival_of: tuple[str, ...]
 
     def __init__(self, folder: Path, threads: int | None) -> None:
         try:
@@ -39,7 +39,7 @@ class Peer(ABC):
 
 
 class BodyPix(Peer):
-    file_name, rival_of = "bodypix_mobilenet050_stride8.onnx", "parts"
+    file_name, rival_of = "bodypix_mobilenet050_stride8.onnx", ("parts",)
     _SIDE, _STRIDE = 513, 8
     _FREIBURG_IDS = np.array([1, 1, 4, 4, 7, 7, 3, 3, 6, 6, 5, 8, 2, 2, 10, 10, 13, 13, 9, 9, 12, 12, 11, 14])
 
@@ -62,7 +62,7 @@ class BodyPix(Peer):
 
 
 class IntelAdas(Peer):
-    file_name, rival_of = "road-segmentation-adas-0001.xml", "road"
+    file_name, rival_of = "road-segmentation-adas-0001.xml", ("road", "scene")
 
     def prepare(self, rgb: np.ndarray) -> np.ndarray:
         return cv2.dnn.blobFromImage(rgb, size=(896, 512), swapRB=True)
@@ -73,7 +73,7 @@ class IntelAdas(Peer):
 
 
 class TwinLiteNet(Peer):
-    file_name, rival_of = "twinlitenet.onnx", "road"
+    file_name, rival_of = "twinlitenet.onnx", ("road",)
 
     def prepare(self, rgb: np.ndarray) -> np.ndarray:
         return cv2.dnn.blobFromImage(rgb, 1 / 255, (640, 360))

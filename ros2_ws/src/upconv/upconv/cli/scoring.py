@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from upconv import Segmenter
-from upconv.cli.options import JsonFile, Model, Split, Threads
+from upconv.cli.options import Device, JsonFile, Model, Split, Threads
+from upconv.errors import DatasetError
 from upconv.files import atomic
 
 
@@ -18,15 +19,35 @@ def evaluate(
     split: Split = "val",
     moved: Annotated[bool, typer.Option(help="Mirror each picture and move it within a larger frame.")] = False,
     json_file: JsonFile = None,
+    report: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write an HTML report here.")] = None,
+    submission: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Write KITTI Road's result files into this folder.")
+    ] = None,
     threads: Threads = None,
+    device: Device = "cpu",
 ) -> None:
-    """Score a model on a dataset, in percent."""
+    """Score a model, or a checkpoint (.pt), on a dataset, in percent."""
     from upconv import evaluation
-    from upconv.tables import print_scores
+    from upconv.evaluation.kitti import write_submission
+    from upconv.evaluation.layout import score_tables
+    from upconv.evaluation.report import Report
+    from upconv.tables import print_rows
 
-    scores = evaluation.evaluate(Segmenter.load(model, threads), dataset, root, split, moved)
-    print_scores(scores)
+    if submission and (dataset != "kitti_road" or moved):
+        raise DatasetError("--submission is for --dataset kitti_road, without --moved")
+    if (unlabelled := submission and split == "testing") and (json_file or report):
+        raise DatasetError("split 'testing' has no labels, so there is nothing for --json or --report")
+    segmenter = Segmenter.load(model, threads, device)
+    if submission:
+        print(f"{submission}: {write_submission(segmenter, root, split, submission)} files")
+    if unlabelled:
+        return
+    page = Report()
+    scores = evaluation.evaluate(segmenter, dataset, root, split, moved, page if report else None)
+    print_rows(row for table in score_tables(scores) for row in table)
     _write_json(json_file, scores)
+    if report:
+        page.write(report, Path(model).name, scores)
 
 
 def benchmark(
@@ -34,13 +55,14 @@ def benchmark(
     peers: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Other makers' models.")] = None,
     split: Split = "val",
     threads: Threads = 2,
+    avx2: Annotated[bool, typer.Option(help="Hold ours and the peers to AVX2, as on an older processor.")] = False,
     json_file: JsonFile = None,
 ) -> None:
     """Time and score the shipped models, beside any peers, in one run."""
-    from upconv.benchmark import compare
+    from upconv.benchmark import compare, compare_on_avx2
     from upconv.tables import print_rows
 
-    rows = compare(data, peers, split, threads)
+    rows = (compare_on_avx2 if avx2 else compare)(data, peers, split, threads)
     print_rows(rows)
     _write_json(json_file, rows)
 

@@ -6,7 +6,8 @@ from upconv.datasets.base import Dataset, Frame
 from upconv.datasets.cityscapes import cityscapes, cityscapes_coarse, kitti_semantics
 from upconv.datasets.folder import folder
 from upconv.datasets.leeds_sports import lsp_extended
-from upconv.datasets.people import freiburg_sitting, pascal_person_part
+from upconv.datasets.pascal_part import pascal_part, pascal_part_4, pascal_person_part
+from upconv.datasets.people import freiburg_sitting
 from upconv.datasets.roads import camvid, kitti_road
 from upconv.errors import DatasetError
 
@@ -16,7 +17,7 @@ READERS = {
     reader.__name__: reader
     for reader in (
         *(camvid, cityscapes, cityscapes_coarse, folder, freiburg_sitting),
-        *(kitti_road, kitti_semantics, lsp_extended, pascal_person_part),
+        *(kitti_road, kitti_semantics, lsp_extended, pascal_part, pascal_part_4, pascal_person_part),
     )
 }
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
+from PIL import Image
 
 from upconv.errors import DatasetError
 from upconv.pictures import PICTURE_SUFFIXES, read_ids, read_picture
@@ -67,27 +68,51 @@ def read_lines(path: Path) -> list[str]:
         raise DatasetError(f"{path}: is not UTF-8 text") from error
 
 
+def read_size(picture: Path) -> tuple[int, int]:
+    """The width and height in a picture's header."""
+    try:
+        with Image.open(picture) as image:
+            return image.size
+    except (OSError, ValueError, Image.DecompressionBombError):
+        height, width = read_picture(picture).shape[:2]  # which names the cause
+        return width, height
+
+
 def find_frames(
     listing: Path,
     pictures: Path,
     labels: Path,
     label_suffix: str = ".png",
     label_stem: Callable[[str], str] = str,
+    stems: list[str] | None = None,
 ) -> list[Frame]:
-    """The frames that a split's listing names. Where a dataset has no listings at all, every picture."""
-    picture_files, label_files = _by_stem(pictures, PICTURE_SUFFIXES), _by_stem(labels, {label_suffix})
-    if listing.is_file():
-        stems = read_lines(listing)
-    elif splits := [name for name in ("train", "val", "test") if listing.with_stem(name).is_file()]:
-        raise DatasetError(f"{listing}: is missing; the dataset has the splits {', '.join(splits)}")
-    else:
-        stems = sorted(picture_files)
+    """The frames that `stems` or a split's listing names. Where a dataset has no listings at all, every picture."""
+    picture_files, label_files = files_by_stem(pictures, PICTURE_SUFFIXES), files_by_stem(labels, {label_suffix})
+    if stems is None:
+        stems = _stems_of_split(listing, picture_files)
     if not stems:
         raise DatasetError(f"{listing.parent}: split '{listing.stem}' has no pictures")
-    return [Frame(_only(picture_files, stem, pictures), _only(label_files, label_stem(stem), labels)) for stem in stems]
+    return [
+        Frame(only_file(picture_files, stem, pictures), only_file(label_files, label_stem(stem), labels))
+        for stem in stems
+    ]
 
 
-def _by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, list[Path]]:
+def listed_stem(line: str, known: Collection[str]) -> str:
+    """A listing's line is a stem, a file's name or path, or the paths of a picture and its label."""
+    readings = line, PureWindowsPath(line).stem, PureWindowsPath(line.split()[0]).stem  # takes either slash
+    return next((stem for stem in readings if stem in known), line)
+
+
+def _stems_of_split(listing: Path, known: Collection[str]) -> list[str]:
+    if listing.is_file():
+        return [listed_stem(line, known) for line in read_lines(listing)]
+    if splits := [name for name in ("train", "val", "test") if listing.with_stem(name).is_file()]:
+        raise DatasetError(f"{listing}: is missing; the dataset has the splits {', '.join(splits)}")
+    return sorted(known)
+
+
+def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, list[Path]]:
     if not folder.is_dir():
         raise DatasetError(f"{folder}: no such folder")
     found: dict[str, list[Path]] = {}
@@ -97,7 +122,7 @@ def _by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, list[Path]]:
     return found
 
 
-def _only(files: dict[str, list[Path]], stem: str, folder: Path) -> Path:
+def only_file(files: dict[str, list[Path]], stem: str, folder: Path) -> Path:
     if len(matches := files.get(stem, [])) != 1:
         raise DatasetError(f"{folder}: has {len(matches) or 'no'} files for frame '{stem}'; it needs exactly one")
     return matches[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from upconv.datasets.base import Dataset, Frame, find_frames, read_lines, read_mapped_ids
+from upconv.datasets.base import Dataset, Frame, find_frames, listed_stem, read_lines, read_mapped_ids
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
 from upconv.taxonomy import BACKGROUND, SCENE, UNLABELLED
@@ -52,7 +52,7 @@ def _find_frames(root: Path, split: str, quality: str) -> list[Frame]:
     if not found:
         raise DatasetError(f"{pictures}: holds no SPLIT/CITY/*{_PICTURE_ENDING}.png")
     if (listing := root / f"{split}.txt").is_file():
-        names = [Path(line.split()[0]).stem.removesuffix(_PICTURE_ENDING) for line in read_lines(listing)]
+        names = [listed_stem(line.replace(_PICTURE_ENDING, ""), found) for line in read_lines(listing)]
     else:
         names = [name for name, path in found.items() if path.parts[-3] == split]
     if not names:

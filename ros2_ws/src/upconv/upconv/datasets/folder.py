@@ -5,10 +5,16 @@ from pathlib import Path
 from upconv.datasets.base import Dataset, find_frames, read_lines
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
+from upconv.taxonomy import UNLABELLED
 
 
 def folder(root: Path, split: str) -> Dataset:
     frames = find_frames(root / f"{split}.txt", root / "images", root / "masks")
     if not (listing := root / "classes.txt").is_file():
         raise DatasetError(f"{listing}: is missing; it names the classes, one a line")
-    return Dataset(tuple(read_lines(listing)), frames, read_ids)
+    names = tuple(read_lines(listing))
+    if not 0 < len(names) <= UNLABELLED:
+        raise DatasetError(f"{listing}: names {len(names)} classes; it needs from 1 to {UNLABELLED}, one a line")
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise DatasetError(f"{listing}: names '{repeated[0]}' twice")
+    return Dataset(names, frames, read_ids)

@@ -1,4 +1,4 @@
-"""Public datasets of body parts."""
+"""Freiburg Sitting People (Oliveira et al., 2016)."""
 
 from pathlib import Path
 
@@ -7,8 +7,7 @@ import scipy.io
 
 from upconv.datasets.base import Dataset, find_frames
 from upconv.errors import DatasetError
-from upconv.pictures import read_ids
-from upconv.taxonomy import PARTS, PARTS_6, SIDES
+from upconv.taxonomy import PARTS, SIDES
 
 _FREIBURG_LIMBS = (("lower_arm", "upper_arm", "hand"), ("lower_leg", "upper_leg", "foot"))
 FREIBURG_LABELS = (*PARTS[:3], *(f"{side}_{part}" for limb in _FREIBURG_LIMBS for side in SIDES for part in limb))
@@ -17,11 +16,6 @@ FREIBURG_LABELS = (*PARTS[:3], *(f"{side}_{part}" for limb in _FREIBURG_LIMBS fo
 def freiburg_sitting(root: Path, split: str) -> Dataset:
     frames = find_frames(root / f"{split}.txt", root / "img", root / "masks", ".mat")
     return Dataset(FREIBURG_LABELS, frames, _read_freiburg_mask)
-
-
-def pascal_person_part(root: Path, split: str) -> Dataset:
-    frames = find_frames(root / f"{split}.txt", root / "JPEGImages", root / "pascal_person_part_gt")
-    return Dataset(PARTS_6, frames, read_ids)
 
 
 def _read_freiburg_mask(path: Path) -> np.ndarray:

@@ -5,9 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from upconv.datasets.base import Dataset, Frame, check_same_size, find_frames, read_lines, read_mapped_ids
+from upconv.datasets.base import (
+    Dataset,
+    Frame,
+    check_same_size,
+    files_by_stem,
+    find_frames,
+    only_file,
+    read_lines,
+    read_mapped_ids,
+)
 from upconv.errors import DatasetError
-from upconv.pictures import read_picture
+from upconv.pictures import PICTURE_SUFFIXES, read_picture
 from upconv.stereo import reliable_disparity
 from upconv.taxonomy import ROAD, SCENE_11, UNLABELLED
 
@@ -16,9 +25,20 @@ KITTI_ROAD_LABELS = (*ROAD, "other_lanes")
 
 
 def kitti_road(root: Path, split: str) -> Dataset:
+    if split == "testing":
+        raise DatasetError(f"{root}: split 'testing' has no labels; `upconv evaluate --submission` writes its results")
     folders = root / "training/image_2", root / "training/gt_image_2"
     frames = find_frames(root / f"{split}.txt", *folders, label_stem=lambda stem: stem.replace("_", "_road_"))
     return Dataset(KITTI_ROAD_LABELS, frames, _read_kitti_road_and_lane, _match_kitti_pair)
+
+
+def kitti_road_pictures(root: Path, split: str) -> list[Path]:
+    """A split's pictures. The split "testing" is the benchmark's own, whose labels are not public."""
+    if split != "testing":
+        return [frame.picture for frame in kitti_road(root, split).frames]
+    if not (files := files_by_stem(folder := root / "testing/image_2", PICTURE_SUFFIXES)):
+        raise DatasetError(f"{folder}: has no pictures")
+    return [only_file(files, stem, folder) for stem in files]
 
 
 def camvid(root: Path, split: str) -> Dataset:

@@ -2,52 +2,95 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import cv2
 import numpy as np
 
-from upconv.datasets import open_dataset
+from upconv.datasets import READERS, Dataset, open_dataset
+from upconv.datasets.base import read_size
 from upconv.errors import DatasetError
-from upconv.evaluation.kitti import score_from_above
+from upconv.evaluation.depth import score_depth
+from upconv.evaluation.kitti import GroundCounts
 from upconv.evaluation.pixels import PixelCounts
+from upconv.evaluation.report import Report
+from upconv.pictures import read_picture
 from upconv.progress import track
 from upconv.segmentation import Segmentation
-from upconv.taxonomy import BACKGROUND, UNLABELLED, mirrored
+from upconv.taxonomy import BACKGROUND, ROAD, SCENE, SCENE_11, UNLABELLED, compatible_ids, mirrored
 
+Segment = Callable[[np.ndarray], Segmentation]
 _LARGER_FRAME = (1.6, 1.3)  # times the width and the height
 
 
 def evaluate(
-    segment: Callable[[np.ndarray], Segmentation], name: str, root: Path, split: str, moved: bool = False
+    segment: Segment, name: str, root: Path, split: str, moved: bool = False, report: Report | None = None
 ) -> dict[str, Any]:
     """Scores in percent. With `moved`, a model that goes by position in the picture is found out."""
+    if name not in (names := sorted([*READERS, "kitti_raw"])):
+        raise DatasetError(f"no dataset '{name}': choose from {', '.join(names)}")
+    if moved and name in ("kitti_road", "kitti_raw"):
+        raise DatasetError(f"{name} is scored through its calibration, so its pictures cannot be moved")
+    if name == "kitti_raw":
+        return {"dataset": name} | score_depth(segment, root)
     dataset = open_dataset(name, root, split)
     scores: dict[str, Any] = {"dataset": name, "split": split, "frames": len(dataset.frames)}
+    # Pictures of one shape go together, because the network is compiled anew for each.
+    dataset.frames.sort(key=lambda frame: np.divide(*read_size(frame.picture)))
     if name == "kitti_road":
-        if moved:
-            raise DatasetError("kitti_road is scored through its calibration, so its pictures cannot be moved")
-        return scores | score_from_above(segment, dataset)
+        counts, from_above = _count_kitti_road(segment, dataset, report)
+        scores |= from_above.scores()
+    else:
+        counts = _count_pixels(segment, dataset, moved, report)
+    if not counts.has_foreground():
+        advice = f"id {UNLABELLED} in a mask means unlabelled"
+        raise DatasetError(f"{root}: split '{split}' has nothing labelled but background; {advice}")
+    if report:
+        report.counts = counts
+    scores |= counts.scores(background_in_means=name != "freiburg_sitting")
+    if counts.labels == SCENE:
+        merged = counts.merged(SCENE_11).scores()
+        scores |= {"mean_iou_11": merged["mean_iou"], "iou_11": merged["iou"]}
+    return scores
 
-    counts, rng = PixelCounts(dataset.labels), np.random.default_rng(0)
+
+def _count_pixels(segment: Segment, dataset: Dataset, moved: bool, report: Report | None) -> PixelCounts:
+    classes = segment(read_picture(dataset.frames[0].picture)).classes
+    dataset = dataset.for_classes(classes)
+    labels, to_label = labels_told_apart(dataset.labels, classes)
+    counts, rng = PixelCounts(labels), np.random.default_rng(0)
     for frame in track(dataset.frames, "Scoring"):
-        rgb, truth = dataset.read(frame)
+        rgb, ids = dataset.read(frame)
+        truth = cv2.LUT(ids, to_label)
         if moved:
-            rgb, truth = mirror_and_move(rgb, truth, dataset.labels, rng)
-        counts.add(segment(rgb), truth)
-    iou = counts.iou()
-    if not (foreground := [value for label, value in iou.items() if label != BACKGROUND]):
-        raise DatasetError(f"{root}: split '{split}' has nothing labelled but background")
-    return scores | {
-        "mean_iou": fmean(foreground if name == "freiburg_sitting" else iou.values()),
-        "mean_iou_with_background": fmean(iou.values()),
-        "mean_iou_without_background": fmean(foreground),
-        "pixel_accuracy": counts.pixel_accuracy(),
-        "side_accuracy": counts.side_accuracy(),
-        "calibration_error": counts.calibration_error(),
-        "iou": iou,
-    }
+            rgb, truth = mirror_and_move(rgb, truth, labels, rng)
+        predicted = counts.add(segment(rgb), truth)
+        if report:
+            report.consider(frame.picture.name, rgb, truth, predicted, labels)
+    return counts
+
+
+def _count_kitti_road(segment: Segment, dataset: Dataset, report: Report | None) -> tuple[PixelCounts, GroundCounts]:
+    counts, from_above = PixelCounts(ROAD[:2]), GroundCounts()
+    for frame in track(dataset.frames, "Scoring"):
+        result = segment(rgb := read_picture(frame.picture))
+        predicted = counts.add(result, truth := from_above.add(result, frame))
+        if report:
+            report.consider(frame.picture.name, rgb, truth, predicted, counts.labels)
+    return counts, from_above
+
+
+def labels_told_apart(labels: Sequence[str], classes: Sequence[str]) -> tuple[tuple[str, ...], np.ndarray]:
+    """The labels, with those that share one class of the model merged into it, and a table from old ids to new."""
+    ids = compatible_ids(labels, classes)
+    names = [
+        classes[found[0]] if len(found) == 1 and ids.count(found) > 1 else label
+        for label, found in zip(labels, ids, strict=True)
+    ]
+    kept = tuple(sorted(dict.fromkeys(names), key=lambda name: name != BACKGROUND))
+    table = np.full(256, UNLABELLED, np.uint8)
+    table[: len(names)] = [kept.index(name) for name in names]
+    return kept, table
 
 
 def mirror_and_move(

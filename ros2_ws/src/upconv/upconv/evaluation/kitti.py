@@ -2,68 +2,116 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from upconv.datasets import Dataset
-from upconv.datasets.base import read_lines
-from upconv.datasets.roads import kitti_lane_file, read_kitti_truth
+from upconv.datasets import Frame
+from upconv.datasets.base import check_same_size, read_size
+from upconv.datasets.roads import kitti_lane_file, kitti_road_pictures, read_kitti_matrix, read_kitti_truth
 from upconv.errors import DatasetError
+from upconv.pictures import read_picture, write_picture
 from upconv.progress import track
 from upconv.segmentation import Segmentation
+from upconv.taxonomy import UNLABELLED
 
 CELL_M = 0.05
 LEVELS = 256
+CURVE_SCORES = ("max_f", "average_precision", "precision_at_max_f", "recall_at_max_f", "fpr_at_max_f", "fnr_at_max_f")
+# Cell centres, 10 m to either side and from 46 down to 6 m ahead. The benchmark rounds them to float32.
+_RIGHT_M = np.arange(-10 + CELL_M / 2, 10, CELL_M).astype(np.float32).astype(float)
+_AHEAD_M = np.arange(46 - CELL_M / 2, 6, -CELL_M).astype(np.float32).astype(float)[:, None]
 
 
-def score_from_above(segment: Callable[[np.ndarray], Segmentation], dataset: Dataset) -> dict[str, float]:
-    """MaxF and AP in percent: unprefixed for URBAN road, which is every frame, and by category."""
-    counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, LEVELS), np.int64))
-    for frame in track(dataset.frames, "Scoring"):
-        result = segment(dataset.read(frame)[0])
-        calibration = frame.picture.parents[1] / "calib" / f"{frame.picture.stem}.txt"
-        cells = ground_cell_pixels(read_road_to_image(calibration), result.size)
-        road = _count(result.probability("road"), frame.label_file, cells)
-        counts[""] += road
-        counts[f"{frame.picture.stem.split('_')[0]}_road_"] += road
+@dataclass(frozen=True)
+class GroundView:
+    """Which pixel of a frame shows each cell of the ground."""
+
+    pixels: np.ndarray
+    """800×400 indices into the flattened picture."""
+    visible: np.ndarray
+
+    @classmethod
+    def of(cls, picture: Path, size: tuple[int, int]) -> Self:
+        rectify, camera_to_road = np.eye(4), np.eye(4)
+        rectify[:3, :3] = read_kitti_matrix(picture, "R0_rect", columns=3)
+        camera_to_road[:3] = read_kitti_matrix(picture, "Tr_cam_to_road")
+        if abs(np.linalg.det(camera_to_road)) < 0.5:
+            raise DatasetError(f"{picture}: Tr_cam_to_road in its calibration is not a rigid motion")
+        road_to_image = read_kitti_matrix(picture, "P2") @ rectify @ np.linalg.inv(camera_to_road)
+        u, v, depth = (row[0] * _RIGHT_M + (row[2] * _AHEAD_M + row[3]) for row in road_to_image)
+        u /= depth
+        v /= depth
+        visible = (u >= 1) & (u <= size[0]) & (v >= 1) & (v <= size[1])
+        pixels = (v.astype(np.int32) - 1) * size[0] + u.astype(np.int32) - 1  # the benchmark counts pixels from 1
+        return cls(pixels * visible, visible)
+
+    def sample(self, plane: np.ndarray) -> np.ndarray:
+        """The picture's plane from above: zero where the camera does not see."""
+        return plane.take(self.pixels) * self.visible
+
+    def levels(self, result: Segmentation, name: str) -> np.ndarray:
+        """A class's probability from above, as the benchmark's 8-bit confidence map."""
+        return np.rint(self.sample(result.probability(name)) * (LEVELS - 1)).astype(np.uint8)
+
+
+class GroundCounts:
+    """Gathers, for each category, how many false and true cells got each level of confidence."""
+
+    def __init__(self) -> None:
+        self._counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, LEVELS), np.int64))
+
+    def add(self, result: Segmentation, frame: Frame) -> np.ndarray:
+        """Count a frame. Returns its truth in the picture: 1 for road, 0 for the rest, or unlabelled."""
+        view = GroundView.of(frame.picture, result.size)
+
+        def count(name: str, truth_file: Path, *prefixes: str) -> np.ndarray:
+            levels, (marked, valid) = view.levels(result, name), read_kitti_truth(truth_file)
+            check_same_size(truth_file, marked, result.labels)
+            pairs = (view.sample(marked) * np.uint16(LEVELS) + levels)[view.sample(valid)]
+            counts = np.bincount(pairs, minlength=2 * LEVELS).reshape(2, LEVELS)
+            for prefix in prefixes:
+                self._counts[prefix] += counts
+            return np.where(valid, marked.view(np.uint8), np.uint8(UNLABELLED))
+
         if "ego_lane" in result.classes and (lane_file := kitti_lane_file(frame.label_file)).is_file():
-            counts["ego_lane_"] += _count(result.probability("ego_lane"), lane_file, cells)
-    return {prefix + name: value for prefix in sorted(counts) for name, value in curve_scores(counts[prefix]).items()}
+            count("ego_lane", lane_file, "ego_lane_")
+        return count("road", frame.label_file, "", f"{frame.picture.stem.split('_')[0]}_road_")
 
-
-def read_road_to_image(path: Path) -> np.ndarray:
-    """The 3×4 projection from road coordinates into the left colour image."""
-    rows = {name.strip(): values.split() for name, _, values in (line.partition(":") for line in read_lines(path))}
-    rectify, camera_to_road = np.eye(4), np.eye(4)
-    try:
-        rectify[:3, :3] = np.array(rows["R0_rect"], float).reshape(3, 3)
-        camera_to_road[:3] = np.array(rows["Tr_cam_to_road"], float).reshape(3, 4)
-        return np.array(rows["P2"], float).reshape(3, 4) @ rectify @ np.linalg.inv(camera_to_road)
-    except (KeyError, ValueError) as error:
-        raise DatasetError(f"{path}: needs the matrices P2, R0_rect and Tr_cam_to_road") from error
-
-
-def ground_cell_pixels(road_to_image: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """The row and column of the pixel that shows each visible cell, 10 m to either side and 6 to 46 m ahead."""
-    x, z = np.meshgrid(np.arange(-10 + CELL_M / 2, 10, CELL_M), np.arange(6 + CELL_M / 2, 46, CELL_M))
-    projected = road_to_image @ np.stack([x, np.zeros_like(x), z, np.ones_like(x)]).reshape(4, -1)
-    u, v = projected[:2] / projected[2]
-    visible = (u >= 1) & (u <= size[0]) & (v >= 1) & (v <= size[1])
-    return v[visible].astype(int) - 1, u[visible].astype(int) - 1  # the benchmark counts pixels from 1
+    def scores(self) -> dict[str, float]:
+        """In percent: unprefixed for URBAN road, which is every frame, and by category."""
+        return {
+            prefix + name: value
+            for prefix, counts in sorted(self._counts.items())
+            for name, value in curve_scores(counts).items()
+        }
 
 
 def curve_scores(counts: np.ndarray) -> dict[str, float]:
-    """The best F1 and the 11-point average precision, from 2×levels counts of false and true cells."""
-    false_hits, true_hits = counts[:, ::-1].cumsum(1)
+    """The best F1, the 11-point average precision, and the rates at the best F1, from 2×levels counts."""
+    false_hits, true_hits = counts[:, ::-1].cumsum(1)[:, ::-1]
     precision = true_hits / np.maximum(true_hits + false_hits, 1)
-    recall = true_hits / max(true_hits[-1], 1)
+    recall, fpr = true_hits / max(true_hits[0], 1), false_hits / max(false_hits[0], 1)
     f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
-    average_precision = np.mean([precision[recall >= tenths / 10].max(initial=0) for tenths in range(11)])
-    return {"max_f": 100 * float(f1.max()), "average_precision": 100 * float(average_precision)}
+    average_precision = np.mean([precision[recall >= least].max(initial=0) for least in np.arange(11) * 0.1])
+    best = f1.argmax()
+    values = f1[best], average_precision, precision[best], recall[best], fpr[best], 1 - recall[best]
+    return {name: 100 * float(value) for name, value in zip(CURVE_SCORES, values, strict=True)}
 
 
-def _count(probability: np.ndarray, truth_file: Path, cells: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-    marked, valid = (mask[cells] for mask in read_kitti_truth(truth_file))
-    levels = np.rint(probability[cells] * (LEVELS - 1)).astype(int)
-    return np.bincount((marked * LEVELS + levels)[valid], minlength=2 * LEVELS).reshape(2, LEVELS)
+def write_submission(segment: Callable[[np.ndarray], Segmentation], root: Path, split: str, out: Path) -> int:
+    """Write the confidence maps that KITTI's server takes. Returns how many."""
+    for earlier in out.glob("u*_*_*.png"):  # the labels have the same names
+        if read_size(earlier) != (len(_RIGHT_M), len(_AHEAD_M)):
+            raise DatasetError(f"{earlier}: is not from a submission and would be lost; choose another folder")
+    written = 0
+    for picture in track(kitti_road_pictures(root, split), "Writing the submission"):
+        result = segment(read_picture(picture))
+        view, (category, _, number) = GroundView.of(picture, result.size), picture.stem.partition("_")
+        kinds = {"road": "road"} | ({"lane": "ego_lane"} if category == "um" and "ego_lane" in result.classes else {})
+        for kind, name in kinds.items():
+            write_picture(out / f"{category}_{kind}_{number}.png", view.levels(result, name))
+        written += len(kinds)
+    return written
