@@ -20,8 +20,8 @@ def main(model: str) -> None:
 
     segmenter = Segmenter.load(model, THREADS)
     blotches = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
-    segmenter(cv2.resize(blotches, SIZES[0]))
-    print(f"import to first result: {time.perf_counter() - start:.2f} s")
+    labels = segmenter(cv2.resize(blotches, SIZES[-1])).labels
+    print(f"import to the first labels, at 4K: {time.perf_counter() - start:.2f} s")
 
     for size in SIZES:
         rgb, times_s = cv2.resize(blotches, size), []
@@ -34,7 +34,7 @@ def main(model: str) -> None:
     start = time.process_time()
     time.sleep(1)
     print(f"CPU time in the next idle second: {1000 * (time.process_time() - start):.0f} ms")
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from upconv import Segmenter, UpconvError
-from upconv.evaluation import evaluate, mirror_and_move
+from upconv.evaluation import evaluate, labels_told_apart, mirror_and_move
 from upconv.evaluation.kitti import curve_scores
 from upconv.evaluation.pixels import PixelCounts
 from upconv.segmentation import Segmentation
-from upconv.taxonomy import PARTS, PARTS_6, ROAD
+from upconv.taxonomy import PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11
 
 
 def result_of(labels, classes, confidence=1.0):
@@ -49,6 +49,37 @@ def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
     counts = PixelCounts(ROAD)
     counts.add(result_of([[1, 1, 1, 1, 0]], ROAD, confidence=0.95), np.uint8([[1, 1, 1, 0, 0]]))
     assert counts.calibration_error() == pytest.approx(95 - 75, abs=0.01)
+
+
+def test_a_merged_label_is_as_confident_as_its_classes_together():
+    counts = PixelCounts(ROAD[:2])
+    counts.add(Segmentation(ROAD, np.float32([0.1, 0.5, 0.4]).reshape(3, 1, 1), (2, 1)), np.uint8([[1, 0]]))
+    assert counts.calibration_error() == pytest.approx(90 - 50, abs=0.01)
+
+
+@given(st.integers(0, 999))
+def test_rates_and_merged_scores_agree_with_counting_masks(seed):
+    predicted, truth = np.random.default_rng(seed).integers(0, 19, (2, 30, 30), np.uint8)
+    counts = PixelCounts(SCENE)
+    counts.add(result_of(predicted, SCENE), truth)
+    ours, theirs = (np.isin(np.array(SCENE)[ids], ["car", "truck", "bus", "train"]) for ids in (predicted, truth))
+    scores = counts.merged(SCENE_11).scores()
+    expected = {
+        "iou": ours[ours | theirs] & theirs[ours | theirs],
+        "precision": theirs[ours],
+        "recall": ours[theirs],
+        "fpr": ours[~theirs],
+        "fnr": ~ours[theirs],
+    }
+    for name, hits in expected.items():
+        assert scores[name]["vehicles"] == pytest.approx(100 * hits.mean())
+
+
+def test_a_coarser_model_is_scored_on_its_own_classes():
+    labels, table = labels_told_apart(PARTS_6, PARTS_4)
+    assert (labels, table[:7].tolist(), table[255]) == (PARTS_4, [0, 1, 2, 3, 3, 4, 4], 255)
+    assert labels_told_apart(SCENE_11, ROAD)[0] == ("background", "road")
+    assert labels_told_apart(SCENE_11, SCENE)[0] == SCENE_11
 
 
 def test_a_moved_picture_keeps_its_labels_on_it_with_sides_swapped():

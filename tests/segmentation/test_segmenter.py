@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from upconv import Segmenter, UpconvError
 from upconv.model_file import ModelInfo, find_model
-from upconv.runtimes import OnnxRuntime, OpenVino
+from upconv.runtimes import OnnxRuntime, OpenVino, import_onnxruntime
 from upconv.segmentation import Segmentation
 from upconv.taxonomy import PARTS, ROAD
 
@@ -55,9 +55,58 @@ def test_labels_are_the_most_probable_class_at_full_size(seed, width, height, ce
     scores[0] += 2 * contrast
     result = Segmentation(PARTS, softmax(scores, axis=0).astype(np.float32), (width, height))
     planes = np.stack([result.probability(name) for name in PARTS])
-    # OpenCV 4 places a warp's samples to 1/32 of a cell.
-    np.testing.assert_allclose(result.confidence, planes.max(0), atol=0.04)
-    np.testing.assert_allclose(np.take_along_axis(planes, result.labels[None], 0)[0], planes.max(0), atol=0.06)
+    np.testing.assert_allclose(result.confidence, planes.max(0), atol=1e-3)
+    np.testing.assert_allclose(np.take_along_axis(planes, result.labels[None], 0)[0], planes.max(0), atol=1e-3)
+
+
+def test_labels_are_right_when_there_are_more_boundaries_than_are_worked_on_at_once():
+    coarse = softmax(3 * np.random.default_rng(0).normal(size=(3, 40, 50)), axis=0).astype(np.float32)
+    expected = np.argmax([cv2.resize(plane, (701, 533)) for plane in coarse], axis=0)
+    assert (Segmentation(ROAD, coarse, (701, 533)).labels != expected).mean() < 1e-3
+
+
+class WallAt10Metres:
+    """As a network would see it through a camera whose focal length is the picture's width."""
+
+    def __call__(self, batch):
+        return [np.ones((1, 1, 2, 2), np.float32), np.full((1, 1, 2, 2), 10 / batch.shape[2], np.float32)]
+
+
+@pytest.mark.parametrize("width", [64, 1000])
+def test_depth_does_not_depend_on_the_size_of_the_picture(width):
+    result = Segmenter(WallAt10Metres(), ModelInfo(("wall",), (256, 128)))(blotches(width, width // 2))
+    assert result.has_depth
+    np.testing.assert_allclose(result.depth_m(width), np.full((width // 2, width), 10), rtol=1e-5)
+    with pytest.raises(UpconvError, match="focal length"):
+        result.depth_m(0)
+
+
+def test_a_model_without_depth_says_so(road):
+    result = road(blotches(96, 64))
+    assert not result.has_depth
+    with pytest.raises(UpconvError, match="gives no depth"):
+        result.depth_m(500)
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_an_absent_device_is_an_error_also_where_onnx_runtime_would_fall_back(monkeypatch):
+    onnxruntime = import_onnxruntime()
+    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
+        pytest.skip("needs the ONNX Runtime without CUDA")
+    with pytest.raises(UpconvError, match="choose from cpu, cuda"):
+        Segmenter.load("road", device="gpu")
+    with pytest.raises(UpconvError, match="onnxruntime-gpu"):
+        Segmenter.load("road", device="cuda")
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    with pytest.raises(UpconvError, match="no usable NVIDIA GPU"):
+        Segmenter.load("road", device="cuda")
+
+
+def test_a_checkpoint_without_torch_names_the_train_extra(tmp_path, monkeypatch):
+    (tmp_path / "checkpoint.pt").touch()
+    monkeypatch.setitem(sys.modules, "upconv.training.torch_runtime", None)
+    with pytest.raises(UpconvError, match=r"pip install '\.\[train\]'"):
+        Segmenter.load(tmp_path / "checkpoint.pt")
 
 
 def test_road_includes_the_ego_lane():

@@ -56,7 +56,9 @@ def find_model(name_or_path: str | Path) -> Path:
         return shipped[name_or_path]
     path = Path(name_or_path).expanduser()
     if not path.is_file():
-        raise ModelError(f"no model '{name_or_path}': give an ONNX file or one of {', '.join(sorted(shipped))}")
+        raise ModelError(
+            f"no model '{name_or_path}': give an ONNX file, a checkpoint or one of {', '.join(sorted(shipped))}"
+        )
     return path
 
 

@@ -9,7 +9,7 @@ import scipy.io
 from upconv.datasets.base import Dataset, find_frames, read_lines
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
-from upconv.taxonomy import PARTS, PARTS_4, PARTS_6, SIDES, UNLABELLED, compatible_ids
+from upconv.taxonomy import BACKGROUND, PARTS, PARTS_4, PARTS_6, SIDES, UNLABELLED, compatible_ids
 
 _HEAD = ("head", "hair", "nose", "mouth", "leye", "reye", "lear", "rear", "lebrow", "rebrow", "neck")
 _LIMBS = {"uarm": "upper_arm", "larm": "lower_arm", "hand": "hand"}
@@ -44,20 +44,18 @@ def pascal_part_4(root: Path, split: str) -> Dataset:
 
 
 def read_people(path: Path) -> np.ndarray:
-    """Ids in PARTS. What comes later in the file is in front. A person who is not divided into parts is unlabelled."""
+    """Ids in PARTS. Later parts, also of other things, are in front. A person without parts is unlabelled."""
     try:
         objects = scipy.io.loadmat(path)["anno"]["objects"].item().ravel()
         ids = np.zeros(objects[0]["mask"].shape, np.uint8)
         for thing in objects:
-            if thing["class"].item() != "person":
-                ids[thing["mask"] > 0] = 0
-                continue
-            if not thing["parts"].size:
+            is_person = thing["class"].item() == "person"
+            if is_person and not thing["parts"].size:
                 ids[thing["mask"] > 0] = UNLABELLED
             for part in thing["parts"].ravel():
-                if (name := part["part_name"].item()) not in _PART_OF:
+                if (name := part["part_name"].item()) not in _PART_OF and is_person:
                     raise DatasetError(f"{path}: a person has the unknown part '{name}'")
-                ids[part["mask"] > 0] = PARTS.index(_PART_OF[name])
+                ids[part["mask"] > 0] = PARTS.index(_PART_OF[name] if is_person else BACKGROUND)
     except (LookupError, OSError, TypeError, ValueError, scipy.io.matlab.MatReadError) as error:
         raise DatasetError(f"{path}: is not a PASCAL-Part annotation") from error
     return ids
