@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ from test_datasets import put
 from typer.testing import CliRunner
 
 from upconv import UpconvError
+from upconv.benchmark import avx2_environment
 from upconv.cli import app
 from upconv.evaluation import evaluate
 from upconv.evaluation.kitti import write_submission
@@ -102,3 +106,17 @@ def test_depth_is_scored_on_the_lidar_s_points_with_the_drive_s_focal_length(tmp
     scores = evaluate(lambda rgb: ten_metres, "kitti_raw", tmp_path, "val")
     figures = [scores[name] for name in ("lidar_points", "abs_rel", "rmse_m", "delta_1_25")]
     assert figures == pytest.approx([2, 25, 50**0.5, 50])
+
+
+def test_the_benchmark_s_avx2_setting_reaches_the_network_and_the_libraries():
+    script = """
+import cv2, numpy
+from upconv import model_file, runtimes
+runtime, batch = runtimes.OpenVino(model_file.find_model("road"), 1, PERF_COUNT=True), numpy.zeros((1, 32, 32, 3), "u1")
+runtime(batch)
+print([step.exec_type for step in runtime._request_for(batch.shape).profiling_info if "Conv" in step.node_type])
+print(numpy.show_config(mode="dicts")["SIMD Extensions"].get("found"))
+print([name for name in cv2.getCPUFeaturesLine().split() if not name.endswith("?")])
+"""
+    used = subprocess.check_output([sys.executable, "-c", script], env=os.environ | avx2_environment(), text=True)
+    assert "avx2" in used and not re.search("avx512|amx|x86_v4", used.lower())

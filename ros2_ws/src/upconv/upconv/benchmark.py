@@ -1,10 +1,8 @@
 """The shipped models and their peers, timed and scored side by side."""
 
-import multiprocessing
-import os
+import re
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from upconv.datasets import READERS, open_dataset
 from upconv.errors import DatasetError
 from upconv.evaluation import evaluate
 from upconv.peers import open_peers
+from upconv.pictures import read_picture
 from upconv.segmenter import Segmenter
 
 PICTURE_SIZES = {"parts": (640, 480), "road": (1242, 375), "scene": (1242, 375)}
@@ -49,17 +48,15 @@ def compare(data: Path | None, peers_folder: Path | None, split: str, threads: i
     return rows
 
 
-def compare_on_avx2(*arguments: Any) -> list[dict[str, Any]]:
-    """As `compare`, in a new process, because the libraries choose their instructions when they are loaded."""
-    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
-    os.environ.update(
-        ONEDNN_MAX_CPU_ISA="AVX2",
-        NPY_DISABLE_CPU_FEATURES=" ".join(name for name in found if name.startswith(("AVX512", "X86_V4"))),
-        OPENCV_CPU_DISABLE="AVX512-SKX",
-        OPENCV_IPP="avx2",
-    )
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(compare, *arguments).result()
+def avx2_environment() -> dict[str, str]:
+    """Variables that hold OpenVINO, NumPy and OpenCV to AVX2. They count only if set before those are loaded."""
+    in_numpy = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    return {
+        "ONEDNN_MAX_CPU_ISA": "AVX2",
+        "NPY_DISABLE_CPU_FEATURES": " ".join(name for name in in_numpy if name.startswith(("AVX512", "X86_V4"))),
+        "OPENCV_CPU_DISABLE": ",".join(re.findall(r"\*(AVX512[\w-]*)(?: |$)", cv2.getCPUFeaturesLine())),
+        "OPENCV_IPP": "avx2",
+    }
 
 
 def median_times_ms(calls: Sequence[Callable[[], object]]) -> list[float]:
@@ -80,10 +77,9 @@ def _labels(segmenter: Segmenter, rgb: np.ndarray) -> np.ndarray:
 
 def _sample_picture(roots: dict[str, Path], split: str) -> np.ndarray:
     """A real frame where there is one, since enlarging labels takes longer the more of the picture they fill."""
-    for name in [name for name in roots if name in READERS]:
-        root = roots[name]
-        dataset = open_dataset(name, root, split)
-        return dataset.read(dataset.frames[0])[0]
+    for name, root in roots.items():
+        if name in READERS:
+            return read_picture(open_dataset(name, root, split).frames[0].picture)
     return np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
 
 

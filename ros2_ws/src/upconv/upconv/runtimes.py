@@ -18,7 +18,7 @@ import numpy as np
 from upconv.errors import ModelError
 
 DEVICES = ("cpu", "cuda")
-_SHAPES_KEPT = 4
+_SHAPES_KEPT = 2  # each holds a copy of the weights
 _CUDA = "CUDAExecutionProvider"
 _NO_GPU = "device 'cuda' is not available: ONNX Runtime found no usable NVIDIA GPU, or not the CUDA and cuDNN it needs"
 

@@ -12,7 +12,7 @@ def print_rows(rows: Iterable[Mapping[str, Any]]) -> None:
     """One table for the rows that have the same keys."""
     tables: dict[tuple[str, ...], Table] = {}
     for row in rows:
-        columns = (Column(key.replace("_", " "), overflow="fold") for key in row)
+        columns = (Column(key.replace("_", " "), overflow="fold", no_wrap=not index) for index, key in enumerate(row))
         table = tables.setdefault(tuple(row), Table(*columns, box=box.SIMPLE))
         table.add_row(*(as_text(value) for value in row.values()))
     Console(markup=False, emoji=False).print(*tables.values())

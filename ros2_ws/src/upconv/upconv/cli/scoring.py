@@ -1,6 +1,9 @@
 """The commands that measure models."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -59,10 +62,14 @@ def benchmark(
     json_file: JsonFile = None,
 ) -> None:
     """Time and score the shipped models, beside any peers, in one run."""
-    from upconv.benchmark import compare, compare_on_avx2
+    from upconv.benchmark import avx2_environment, compare
     from upconv.tables import print_rows
 
-    rows = (compare_on_avx2 if avx2 else compare)(data, peers, split, threads)
+    if avx2:
+        options = {"data": data, "peers": peers, "split": split, "threads": threads, "json": json_file}
+        again = [sys.executable, "-m", "upconv", "benchmark", *(f"--{key}={x}" for key, x in options.items() if x)]
+        raise typer.Exit(subprocess.run(again, env=os.environ | avx2_environment()).returncode)
+    rows = compare(data, peers, split, threads)
     print_rows(rows)
     _write_json(json_file, rows)
 

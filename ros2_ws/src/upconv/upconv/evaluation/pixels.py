@@ -41,7 +41,7 @@ class PixelCounts:
     def merged(self, labels: Sequence[str]) -> "PixelCounts":
         """The same pixels in coarser labels, without their confidence."""
         merged, into = PixelCounts(labels), _label_of_each(self.labels, tuple(labels))[: len(self.labels)]
-        np.add.at(merged.confusion, np.ix_(into, [*into, len(labels)]), self.confusion)
+        np.add.at(merged.confusion, np.ix_(into, np.append(into, len(labels))), self.confusion)
         return merged
 
     def scores(self, background_in_means: bool = True) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Report:
     ) -> None:
         """Keep the frame if it is among the worst: most wrong, of the pixels that are or are called an object."""
         masks = outcomes(truth, predicted, labels)
-        right, missed, false = map(np.count_nonzero, masks)
+        right, missed, false = (int(np.count_nonzero(mask)) for mask in masks)
         wrong_percent = 100 * (missed + false) / max(right + missed + false, 1)
         if len(self._worst) == WORST_FRAMES and wrong_percent <= self._worst[-1].wrong_percent:
             return
