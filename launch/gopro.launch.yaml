@@ -1,7 +1,6 @@
 # For a GoPro, a drone or any other single camera: either a running driver's topic, or `source`.
 launch:
   - arg: {name: source, default: "", description: "A video file, a device such as /dev/video0, or a stream's URL."}
-  - arg: {name: calibration, default: "", description: A ROS camera calibration file for the source.}
   - arg: {name: image, default: /image_raw, description: The colour topic.}
   - include: {file: $(find-pkg-share upconv_ros)/launch/camera_node.launch.yaml}
   - node:

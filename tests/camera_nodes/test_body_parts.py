@@ -1,13 +1,14 @@
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from toy_camera import BOXES, header, person_labels
 
-from part_seg_node.parts import find_parts
-from upconv.taxonomy import PARTS, UNLABELLED
+from upconv.centroids import find_parts
+from upconv.taxonomy import PARTS, ROAD, UNLABELLED
 from upconv_ros.pairing import HISTORY, PATIENCE_S, Pairing
 
 
@@ -25,9 +26,53 @@ def test_two_people_give_two_sets(distance):
         assert min(np.abs(np.subtract(shifts, shift)).max() for shift in (0, distance)) < 2
 
 
-def test_two_heads_close_together_are_two_people():
-    heads = [part.centroid_px for part in parts_of(person_labels(0, 36)) if part.name == "head"]
-    assert sorted(heads) == [(54.5, 34.5), (90.5, 34.5)]
+def centroids(labels, name):
+    return sorted(part.centroid_px for part in parts_of(labels) if part.name == name)
+
+
+@pytest.mark.parametrize("distance", [36, 30], ids=["close", "touching"])
+def test_two_heads_side_by_side_are_two_people(distance):
+    found = centroids(person_labels(0, distance), "head")
+    np.testing.assert_allclose(found, [(54.5, 34.5), (54.5 + distance, 34.5)], atol=3)
+
+
+@given(st.integers(16, 24), st.floats(0.9, 1.1), st.integers(-8, 8), st.integers(0, 3))
+def test_oval_heads_that_touch_are_two_people_however_the_camera_is_turned(radius, spacing, rise, turns):
+    labels = np.zeros((300, 300), np.uint8)
+    labels[105:250, 80:220] = PARTS.index("torso")
+    centres = [(round(150 + side * spacing * radius), 90 + side * rise // 2) for side in (-1, 1)]
+    for centre in centres:
+        cv2.ellipse(labels, centre, (radius, radius * 4 // 3), 0, 0, 360, PARTS.index("head"), cv2.FILLED)
+    found = [part.name for part in parts_of(np.rot90(labels, turns))]
+    assert sorted(found) == ["head", "head", "torso", "torso"]
+
+
+def test_a_head_with_a_long_neck_is_one_person():
+    labels = person_labels(100)
+    labels[50:75, 144:166] = PARTS.index("head")
+    assert {part.person for part in parts_of(labels)} == {0}
+
+
+def test_a_neighbour_whose_head_is_hidden_still_gets_a_set():
+    labels = person_labels(0, 86)
+    labels[:50, 100:] = 0
+    np.testing.assert_allclose(centroids(labels, "torso"), [(54.5, 89.5), (140.5, 89.5)], atol=1)
+
+
+def test_a_part_that_the_model_is_unsure_of_is_left_out_and_an_inner_point_avoids_doubt():
+    labels = person_labels(0)
+    confidence = np.where(labels == PARTS.index("head"), 0.5, 0.95).astype(np.float32)
+    confidence[50:110] = np.where(labels[50:110] == PARTS.index("torso"), 0.55, 0.95)
+    parts = {part.name: part for part in find_parts(labels, confidence, PARTS)}
+    assert parts.keys() == BOXES.keys() - {"head"}
+    assert parts["torso"].inner_px[1] >= 110 and parts["torso"].centroid_px == (54.5, 89.5)
+
+
+def test_a_model_of_other_things_gets_one_entry_for_each_class():
+    labels = np.zeros((40, 60), np.uint8)
+    labels[20:, :10] = labels[20:, 50:] = 1
+    (road,) = find_parts(labels, np.ones(labels.shape, np.float32), ROAD)
+    assert (road.name, road.person, road.area_px, road.centroid_px) == ("road", None, 400, (29.5, 29.5))
 
 
 @pytest.mark.parametrize("bar", [np.s_[30:36], np.s_[44:58], np.s_[120:135], np.s_[:, 150:160]])

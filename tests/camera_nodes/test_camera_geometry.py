@@ -1,8 +1,10 @@
+import json
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
@@ -11,8 +13,10 @@ from toy_camera import CAMERA, header
 from part_seg_node.surface import find_surface
 from road_seg_node.ground import FREE, OCCUPIED, UNKNOWN, GroundView
 from upconv.geometry import CalibrationError, Camera
-from upconv.kitti_raw import LEVEL_CAMERA_TO_GROUND, read_drive
+from upconv.kitti_raw import read_drive
 from upconv.pictures import read_picture
+from upconv.sources.kitti_calibration import LEVEL_CAMERA_TO_GROUND
+from upconv_ros.calibration import read_calibration
 from upconv_ros.images import to_camera_info
 from upconv_ros.stereo import Stereo, View
 
@@ -92,18 +96,58 @@ def test_the_ground_grid_puts_road_where_it_is_and_leaves_the_unseen_unknown():
     assert {xy: cells[tuple(((xy - view.corner_m) // 0.5).astype(int)[::-1])] for xy in places} == places
 
 
+def wall_errors(views, distance_m):
+    """Show a pair a speckled wall; the relative error of the depth at each raw left pixel."""
+    texture = cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, (1200, 1200, 3), np.uint8), (0, 0), 1)
+    pictures, depths = [], []
+    for view in views:
+        ones, turn = np.ones((view.camera.height, view.camera.width)), np.reshape(view.rotation_to_rectified, (3, 3))
+        rays = view.camera.back_project_image(ones) @ turn.T
+        depths.append(distance_m / rays[..., 2])
+        on_wall = (rays[..., :2] * depths[-1][..., None] + (view.offset_m, 0)) * view.camera.fx / distance_m
+        pictures.append(cv2.remap(texture, np.float32(on_wall + 600), None, cv2.INTER_LINEAR))
+    return np.abs(Stereo(*views).depth_m(*pictures) / depths[0] - 1)[20:-20, 130:-40]
+
+
 def test_a_raw_stereo_pair_gives_depth_at_the_raw_left_pixels():
-    texture = cv2.GaussianBlur(np.random.default_rng(0).integers(0, 256, (600, 600, 3), np.uint8), (0, 0), 1)
-    views, pictures, depths = [], [], []
-    for offset_m, angles in [(0, (0.02, 0.06, 0.01)), (0.12, (-0.03, -0.02, 0))]:
-        turn = Rotation.from_euler("xyz", angles).as_matrix()
-        rays = PLUMB_BOB.back_project_image(np.ones((256, 320))) @ turn.T
-        depths.append(1.5 / rays[..., 2])
-        on_wall = rays[..., :2] * depths[-1][..., None] + (offset_m, 0)
-        pictures.append(cv2.remap(texture, np.float32(on_wall * 200 + 300), None, cv2.INTER_LINEAR))
-        views.append(View(PLUMB_BOB, CAMERA, tuple(turn.ravel()), offset_m))
-    error = np.abs(Stereo(*views).depth_m(*pictures) / depths[0] - 1)[20:-20, 130:-40]
-    assert (error < 0.02).mean() > 0.95
+    poses = [(0, (0.02, 0.06, 0.01)), (0.12, (-0.03, -0.02, 0))]
+    views = [View(PLUMB_BOB, CAMERA, tuple(Rotation.from_euler("xyz", a).as_matrix().ravel()), x) for x, a in poses]
+    assert (wall_errors(views, 1.5) < 0.02).mean() > 0.95
+
+
+@pytest.mark.parametrize(("name", "size"), [("zed", (480, 270)), ("bb_xb3_stereo_camera_LR", (400, 300))])
+def test_real_stereo_calibrations_give_depth(data, name, size):
+    infos = [read_calibration(data / f"cameras/calibrations/{name}_{side}.yaml") for side in ("left", "right")]
+    assert (wall_errors([View.from_info(info, False, size) for info in infos], 4.0) < 0.02).mean() > 0.9
+
+
+@pytest.mark.parametrize("name", ["zed_left.yaml", "bb_xb3_stereo_camera_LR_right.yaml", "gopro_hero5_wide.json"])
+def test_real_lenses_are_undone_right_into_the_corners(data, name):
+    camera = Camera.from_info(read_calibration(data / "cameras/calibrations" / name))
+    pixels = np.stack(np.meshgrid(np.linspace(0, camera.width - 1, 9), np.linspace(0, camera.height - 1, 9)), axis=-1)
+    np.testing.assert_allclose(camera.project(camera.back_project(pixels)), pixels, atol=0.01)
+    assert camera.distortion and camera.fisheye == name.startswith("gopro")
+
+
+def test_a_calibration_file_is_read_or_refused_with_the_cause(tmp_path):
+    info, path = to_camera_info(PLUMB_BOB, header(0, "")), tmp_path / "camera.yaml"
+    keys = {"camera_matrix": "k", "distortion_coefficients": "d", "rectification_matrix": "r", "projection_matrix": "p"}
+    matrices = {key: {"data": getattr(info, field).tolist()} for key, field in keys.items()}
+    path.write_text(yaml.safe_dump(matrices | {"image_width": 320, "image_height": 256}))
+    assert read_calibration(path) == info
+    path.write_text(yaml.safe_dump(matrices))
+    with pytest.raises(CalibrationError, match="lacks 'image_width'"):
+        read_calibration(path)
+
+
+def test_a_gyroflow_profile_is_a_fisheye_calibration(tmp_path):
+    lens = {"camera_matrix": FISHEYE.matrix.tolist(), "distortion_coeffs": FISHEYE.distortion}
+    profile, path = {"calib_dimension": {"w": 320, "h": 256}, "fisheye_params": lens}, tmp_path / "hero.JSON"
+    path.write_text(json.dumps(profile))
+    assert Camera.from_info(read_calibration(path)) == FISHEYE
+    path.write_text(json.dumps(profile | {"digital_lens": "gopro_superview"}))
+    with pytest.raises(CalibrationError, match="SuperView"):
+        read_calibration(path)
 
 
 def test_stereo_depth_agrees_with_kitti_s_lidar(data):

@@ -9,21 +9,23 @@ import cv2
 import numpy as np
 import psutil
 import pytest
-import yaml
 from builtin_interfaces.msg import Time
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from toy_camera import CAMERA, COLOURS, Driver, header, write_model
 from upconv_interfaces.msg import BodyParts
+from vision_msgs.msg import LabelInfo
 
 from launch_runner import description
-from upconv.geometry import CalibrationError
+from road_seg_node.synthetic import SyntheticDrive
+from upconv import Segmenter
+from upconv.errors import PictureError
 from upconv.pictures import write_picture
-from upconv.taxonomy import PARTS, UNLABELLED
+from upconv.sources.live import Live
+from upconv.taxonomy import PARTS, SCENE, UNLABELLED
 from upconv.video import VideoWriter
 from upconv_ros.images import from_image, to_camera_info, to_image
-from upconv_ros.video_node import read_calibration
 
 RGB = COLOURS[Driver.labels]
 
@@ -71,9 +73,41 @@ def test_zed_with_alpha_and_half_size_millimetres_and_a_mask_file(launch, probe,
     assert (depth_m[:220] == 1.5).all() and np.isnan(depth_m[220:]).all()
 
 
-def test_zed_s_old_topic_names(root):
-    (node,) = description.read(root / "launch/zed.launch.yaml", {"old_names": "true"}).processes
-    assert {"image:=/zed/zed_node/rgb/image_rect_color", "camera_info:=/zed/zed_node/rgb/camera_info"} < {*node.command}
+def test_the_scene_model_gives_19_classes_and_depth_through_an_older_zed(start, root, probe, tmp_path):
+    model = write_model(tmp_path / "scene.onnx", SCENE, 0.02)
+    start(
+        root / "run",
+        "launch",
+        "upconv_ros",
+        "zed.launch.py",
+        f"model:={model}",
+        "old_names:=true",
+        "node:=road_seg_node",
+    )
+    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    names = probe.listen(LabelInfo, "/road_seg_node/label_info", latched)
+    labels, depths = (probe.listen(Image, f"/road_seg_node/{topic}") for topic in ("labels", "depth"))
+    clouds = probe.listen(PointCloud2, "/road_seg_node/points")
+    drive = SyntheticDrive()
+    rgb, camera = drive.picture(0), drive.camera
+    messages = {
+        "/zed/zed_node/rgb/image_rect_color": to_image(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGRA), "bgra8", header(0)),
+        "/zed/zed_node/rgb/camera_info": to_camera_info(camera, header(0)),
+    }
+    stream(probe, messages, lambda: names and labels and depths and clouds)
+
+    expected = Segmenter.load(model, threads=1)(rgb)
+    assert tuple(each.class_name for each in names[0].class_map) == SCENE
+    assert (from_image(labels[0])[..., 0] == expected.labels).mean() > 0.999
+    np.testing.assert_allclose(from_image(depths[0]), expected.depth_m(camera.fx), rtol=0.01)
+    cloud = np.frombuffer(clouds[0].data, "<f4").reshape(camera.height, camera.width, 3)
+    np.testing.assert_allclose(cloud, camera.back_project_image(expected.depth_m(camera.fx)), rtol=0.01)
+
+
+@pytest.mark.parametrize(("model", "node"), [("", "part"), ("my.onnx", "part"), ("road", "road"), ("scene", "road")])
+def test_the_node_follows_the_model(root, model, node):
+    (process,) = description.read(root / "launch/zed.launch.yaml", {"model": model}).processes
+    assert process.name == f"{node}_seg_node"
 
 
 def test_bumblebee_s_bayer_pair_gives_3d_points(launch, probe):
@@ -140,12 +174,22 @@ def test_a_video_is_played_from_a_url_and_the_launch_ends_with_it(launch, probe,
     assert (from_image(labels[0])[..., 0] == Driver.labels).mean() > 0.97
 
 
-def test_a_calibration_file_is_read_or_refused_with_the_cause(tmp_path):
-    info, path = to_camera_info(CAMERA, header(0, "")), tmp_path / "camera.yaml"
-    keys = {"camera_matrix": "k", "distortion_coefficients": "d", "rectification_matrix": "r", "projection_matrix": "p"}
-    matrices = {key: {"data": getattr(info, field).tolist()} for key, field in keys.items()}
-    path.write_text(yaml.safe_dump(matrices | {"image_width": 320, "image_height": 256}))
-    assert read_calibration(path) == info
-    path.write_text(yaml.safe_dump(matrices))
-    with pytest.raises(CalibrationError, match="lacks 'image_width'"):
-        read_calibration(path)
+def test_a_live_stream_sets_its_own_pace_and_its_end_is_reported_without_the_password():
+    class Mjpeg(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            jpeg = cv2.imencode(".jpg", RGB[..., ::-1])[1].tobytes()
+            self.wfile.write(
+                b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg) * 5
+            )
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Mjpeg) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        live, frames = Live(f"http://pilot:secret@127.0.0.1:{server.server_port}/video"), []
+        with pytest.raises(PictureError, match=r"^http://127.0.0.1:\d+/video: has stopped sending"):
+            for rgb in live:
+                frames.append(rgb)
+    assert (live.period_s, len(frames)) == (None, 5)
+    assert np.abs(frames[-1].astype(int) - RGB).mean() < 3

@@ -1,3 +1,4 @@
+import itertools
 import struct
 from types import SimpleNamespace
 
@@ -63,6 +64,47 @@ def test_mono_becomes_grey():
     assert decode_rgb(image(np.uint16([[0x8000]]), "mono16")).tolist() == [[[128] * 3]]
 
 
+def rvl(pixels):
+    """The paper's encoder, a number at a time."""
+    numbers, previous = [], 0
+    runs = [list(run) for _, run in itertools.groupby(pixels.ravel().tolist(), bool)]
+    runs = [[]] * bool(runs[0][0]) + runs
+    for zeros, others in itertools.zip_longest(runs[::2], runs[1::2], fillvalue=[]):
+        numbers += [len(zeros), len(others)]
+        for value in others:
+            numbers.append(2 * (value - previous) if value >= previous else 2 * (previous - value) - 1)
+            previous = value
+    digits = "".join(
+        f"{int(digit) + 8 * (place + 1 < len(octal)):x}"
+        for octal in (f"{number:o}"[::-1] for number in numbers)
+        for place, digit in enumerate(octal)
+    )
+    words = [int(digits[start : start + 8].ljust(8, "0"), 16) for start in range(0, len(digits), 8)]
+    return struct.pack(f"<II{len(words)}I", *pixels.shape[::-1], *words)
+
+
+@given(st.integers(0, 999), st.integers(1, 9), st.integers(1, 30), st.floats(0, 1))
+def test_rvl_is_lossless_and_refused_when_cut_off(seed, height, width, share):
+    random = np.random.default_rng(seed)
+    millimetres = random.integers(1, 2 ** random.integers(1, 17), (height, width)) * (random.random(width) < share)
+    message = SimpleNamespace(format="16UC1; compressedDepth rvl", data=bytes(12) + rvl(millimetres))
+    np.testing.assert_array_equal(np.nan_to_num(decode_depth(message) * 1000).round(), millimetres)
+    message.data = message.data[:-4]
+    with pytest.raises(PictureError, match="RVL"):
+        decode_depth(message)
+
+
+@pytest.mark.parametrize("ending", [".jpg", ".png"])
+def test_a_cut_off_or_huge_compressed_picture_is_refused_without_other_noise(ending, capfd, monkeypatch):
+    data = cv2.imencode(ending, np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8))[1].tobytes()
+    with pytest.raises(PictureError, match="cannot be read"):
+        decode_rgb(SimpleNamespace(format=ending[1:], data=data[: len(data) // 2]))
+    monkeypatch.setattr("upconv.pictures.MAX_PIXELS", 4000)
+    with pytest.raises(PictureError, match="64×64 is over the limit"):
+        decode_rgb(SimpleNamespace(format=ending[1:], data=data[:1000]))
+    assert capfd.readouterr().err == ""
+
+
 def test_every_form_of_depth_gives_metres_with_nan_for_unknown():
     millimetres = np.uint16([[0, 1250, 2000]])
     png = cv2.imencode(".png", millimetres)[1].tobytes()
@@ -74,6 +116,7 @@ def test_every_form_of_depth_gives_metres_with_nan_for_unknown():
         image(millimetres.astype(">u2"), "mono16"),
         SimpleNamespace(format="16UC1; png compressed", data=png),
         SimpleNamespace(format="16UC1; compressedDepth png", data=bytes(12) + png),
+        SimpleNamespace(format="16UC1; compressedDepth rvl", data=bytes(12) + rvl(millimetres)),
         SimpleNamespace(format="32FC1; compressedDepth", data=struct.pack("<iff", 0, 10000, -999) + inverse),
     ):
         np.testing.assert_allclose(decode_depth(message), [[np.nan, 1.25, 2]])

@@ -1,3 +1,4 @@
+import json
 import time
 
 import av
@@ -6,14 +7,16 @@ import psutil
 import pytest
 from nav_msgs.msg import OccupancyGrid
 from rclpy.time import Time
+from rosbags.highlevel import AnyReader
 from sensor_msgs.msg import CameraInfo, Image
-from toy_camera import CAMERA, COLOURS, write_model
+from toy_camera import BOXES, CAMERA, COLOURS, person_labels, write_model
 
 from road_seg_node.synthetic import FRAMES, LANE_M, SyntheticDrive
 from upconv.errors import DatasetError
-from upconv.kitti_raw import read_drive
-from upconv.pictures import write_picture
-from upconv.taxonomy import ROAD
+from upconv.pictures import read_ids, write_picture
+from upconv.sources import find_inputs, open_as_one
+from upconv.taxonomy import PARTS, ROAD
+from upconv.video import VideoWriter
 from upconv_ros.images import from_image
 
 NUMBERS = (0, 1, 2, 7)
@@ -24,6 +27,8 @@ R_rect_00: 1 0 0 0 1 0 0 0 1
 S_rect_02: 3.2e+02 2.56e+02
 P_rect_02: 300 0 159.5 18 0 300 127.5 0 0 0 1 0
 """
+PROJECTION = "300 0 159.5 18 0 300 127.5 0 0 0 1 0"
+POSE = [[0, 0, 1, 0.27], [-1, 0, 0, 0.06], [0, -1, 0, 1.65]]
 LABELS = np.zeros((256, 320), np.uint8)
 LABELS[140:, :160], LABELS[140:, 100:160] = 1, 2
 
@@ -45,9 +50,37 @@ def drive(tmp_path):
 def test_a_drive_is_read_as_people_have_it(drive, inside, newline):
     for file in drive.parent.rglob("*.txt"):
         file.write_bytes(file.read_text().replace("\n", newline).encode("utf-8-sig"))
-    read = read_drive(drive / inside)
-    assert (read.times_ns, read.period_s, read.camera) == (TIMES_NS, 0.1, CAMERA)
-    np.testing.assert_allclose(read.camera_to_ground[:3], [[0, 0, 1, 0.27], [-1, 0, 0, 0.06], [0, -1, 0, 1.65]])
+    recording = open_as_one(drive / inside)
+    shots = list(recording.shots())
+    assert [(shot.number, shot.time_ns) for shot in shots] == list(zip(NUMBERS, TIMES_NS, strict=True))
+    rig = shots[0].rig((320, 256))
+    assert (recording.period_s, rig.camera) == (0.1, CAMERA)
+    np.testing.assert_allclose(rig.camera_to_ground[:3], POSE)
+
+
+def test_an_odometry_sequence_has_times_and_a_pose(tmp_path):
+    for number in range(2):
+        for camera in ("image_2", "image_3"):
+            write_picture(tmp_path / f"sequences/04/{camera}/{number:06}.png", COLOURS[LABELS])
+    (tmp_path / "sequences/04/times.txt").write_bytes(b"0.000000e+00\r\n\r\n1.04e-01\r\n2.08e-01\r\n")
+    (tmp_path / "sequences/04/calib.txt").write_text(f"P2: {PROJECTION}\n\nTr: 0 -1 0 0 0 0 -1 -0.08 1 0 0 -0.27\n")
+    shots = list(open_as_one(tmp_path).shots())
+    assert [shot.time_ns for shot in shots] == [0, 104_000_000]
+    assert shots[1].rig((320, 256)).camera == CAMERA
+    np.testing.assert_allclose(shots[1].rig((320, 256)).camera_to_ground[:3], POSE)
+
+
+def test_of_the_road_set_only_the_left_pictures_count_each_with_its_own_calibration(tmp_path):
+    for name in ("image_2/um_000000", "image_2/uu_000001", "image_3/um_000000", "gt_image_2/um_road_000000"):
+        write_picture(tmp_path / f"training/{name}.png", COLOURS[LABELS])
+    (tmp_path / "training/calib").mkdir()
+    (tmp_path / "training/calib/um_000000.txt").write_text(
+        f"P2: {PROJECTION}\nR0_rect: 1 0 0 0 1 0 0 0 1\nTr_cam_to_road: 1 0 0 0 0 1 0 -1.65 0 0 1 0.27\n"
+    )
+    assert [path.parent.name for path in find_inputs(tmp_path)] == ["image_2"] * 2
+    first, second = (shot.rig((320, 256)) for shot in open_as_one(tmp_path).shots())
+    assert (first.camera, second.camera) == (CAMERA, None)
+    np.testing.assert_allclose(first.camera_to_ground[:3], POSE)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +96,7 @@ def test_a_drive_is_read_as_people_have_it(drive, inside, newline):
 def test_a_damaged_drive_is_refused_with_the_cause(drive, file, text, message):
     (drive / file).write_text(text) if text else (drive / file).unlink()
     with pytest.raises(DatasetError, match=message):
-        read_drive(drive)
+        next(open_as_one(drive).shots()).rig((320, 256))
 
 
 def replay(start, root, *arguments, **options):
@@ -100,6 +133,51 @@ def test_every_frame_gets_its_masks_even_from_a_node_that_stalls(start, root, pr
     column = int((10 - info.origin.position.x) / info.resolution)
     assert [cells[int((y - info.origin.position.y) / info.resolution), column] for y in (2, -2, 20)] == [0, 100, -1]
     assert count_frames(tmp_path / "2024/replay.mp4") == 4
+    np.testing.assert_array_equal(read_ids(tmp_path / "2024/replay_labels/000007.png"), LABELS)
+
+    with AnyReader([tmp_path / "2024/replay_bag"]) as bag:
+        counts = {name: topic.msgcount for name, topic in bag.topics.items()}
+        recorded = {each.topic: bag.deserialize(data, each.msgtype) for each, _, data in bag.messages()}
+    assert counts["/road_seg_node/labels"] == counts["/kitti/camera_info"] == 4 and counts["/tf_static"] == 1
+    assert recorded["/road_seg_node/road_mask"].data.tobytes() == roads[0].data.tobytes()
+    assert tuple(each.class_name for each in recorded["/road_seg_node/label_info"].class_map) == ROAD
+    again = list(open_as_one(tmp_path / "2024/replay_bag").shots())
+    assert [shot.time_ns for shot in again] == TIMES_NS and again[0].rig((320, 256)).camera == CAMERA
+    np.testing.assert_array_equal(again[0].rgb(), COLOURS[LABELS])
+
+
+def test_a_folder_of_pictures_of_people_gives_centroids_and_a_bad_one_is_named(start, root, tmp_path):
+    for number, shift in ((2, 0), (10, 100)):
+        write_picture(tmp_path / f"in/frame{number}.PNG", COLOURS[person_labels(shift)])
+    (tmp_path / "in/frame3.png").write_text("text")
+    model = write_model(tmp_path / "parts.onnx", PARTS)
+    arguments = "drive:=in", "out:=out", "node:=part_seg_node", f"model:={model}", "delay:=0.3"
+    launch = replay(start, root, *arguments, cwd=tmp_path)
+    assert launch.finish() == 1
+    assert "in/frame3.png: is not a picture" in launch.output
+    lines = [json.loads(line) for line in (tmp_path / "out/replay.jsonl").read_text().splitlines()]
+    heads = [(line["frame"], line["parts"][0]["centroid_px"], len(line["parts"])) for line in lines]
+    assert heads == [(0, [54.5, 34.5], len(BOXES)), (2, [154.5, 34.5], len(BOXES))]
+
+
+def test_a_cut_off_video_ends_the_replay_and_leaves_earlier_results_alone(start, root, tmp_path):
+    with VideoWriter(tmp_path / "whole.mp4", 50) as video:
+        for shift in range(24):
+            video.write(COLOURS[person_labels(shift * 9)])
+    with av.open(tmp_path / "whole.mp4") as whole, av.open(tmp_path / "cut.mkv", "w") as copy:
+        stream = copy.add_stream_from_template(whole.streams.video[0])
+        for packet in list(whole.demux())[:-1]:
+            packet.stream = stream
+            copy.mux(packet)
+    content = (tmp_path / "cut.mkv").read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(content[: len(content) * 3 // 4])
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/replay.mp4").write_text("earlier")
+    model = write_model(tmp_path / "road.onnx", ROAD)
+    launch = replay(start, root, "drive:=cut.mkv", "out:=out", f"model:={model}", "delay:=0.3", cwd=tmp_path)
+    assert launch.finish() == 1
+    assert "cut.mkv: is cut off after" in launch.output and "Traceback" not in launch.output
+    assert [(path.name, path.read_text()) for path in (tmp_path / "out").iterdir()] == [("replay.mp4", "earlier")]
 
 
 def test_the_shipped_model_finds_the_synthetic_road_and_ctrl_c_keeps_the_video(start, root, probe, tmp_path):

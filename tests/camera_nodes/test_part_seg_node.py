@@ -1,6 +1,5 @@
 """part_seg_node in a process of its own. The tests share it, as cameras come and go in a robot's day."""
 
-import itertools
 import signal
 
 import cv2
@@ -11,7 +10,7 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CompressedImage, Image, PointCloud2
-from toy_camera import BOXES, CAMERA, COLOURS, Driver, header, write_model
+from toy_camera import BOXES, CAMERA, COLOURS, Driver, first_answers, header, write_model
 from upconv_interfaces.msg import BodyParts
 from vision_msgs.msg import LabelInfo
 from visualization_msgs.msg import MarkerArray
@@ -20,7 +19,6 @@ from upconv.taxonomy import PARTS, ROAD
 from upconv_ros.images import from_image, to_image
 
 OUT = "/part_seg_node/"
-stamps = itertools.count(100)
 
 
 @pytest.fixture(scope="module")
@@ -30,20 +28,6 @@ def node(start_for_module, tmp_path_factory):
     yield node
     assert node.ctrl_c() == 0
     assert "Traceback" not in node.output
-
-
-def first_answers(probe, send, *inboxes):
-    """Send new frames until one is answered in every inbox; discovery may lose the first."""
-    sent = set()
-
-    def answered():
-        by_stamp = [{message.header.stamp.sec: message for message in inbox} for inbox in inboxes]
-        if common := sent.intersection(*by_stamp):
-            return [each[min(common)] for each in by_stamp]
-        sent.add(seconds := next(stamps))
-        send(seconds)
-
-    return probe.until(answered)
 
 
 def test_outputs_are_right_and_stamped_like_the_input(node, probe):
@@ -130,6 +114,17 @@ def test_broken_frames_get_one_message_and_the_node_goes_on(node, probe):
     assert node.output.count("/image: dropped a frame: 5 bytes in rows of 30 do not make a 10×10 rgb8 image") == 1
 
 
+def test_nothing_is_computed_while_nobody_listens(node, probe):
+    driver, reports = Driver(probe), probe.listen(DiagnosticArray, "/diagnostics")
+
+    def idle_with_input():
+        driver.send(40)
+        values = {each.key: float(each.value) for each in reports[-1].status[0].values} if reports else {}
+        return values.get("input_hz") and not values["rate_hz"] and "nobody listens" in reports[-1].status[0].message
+
+    probe.until(idle_with_input)
+
+
 def test_an_inactive_node_waits_and_an_impossible_transition_is_refused(node, probe):
     answers, driver = probe.listen(Image, OUT + "labels"), Driver(probe, depth=None)
     reports = probe.listen(DiagnosticArray, "/diagnostics")
@@ -156,6 +151,7 @@ def test_an_inactive_node_waits_and_an_impossible_transition_is_refused(node, pr
     ("parameter", "message"),
     [
         ("threads:=0", "threads cannot be 0; give a value of type int from 1 to 256"),
+        ("device:=gpu", "device cannot be 'gpu'; give one of cpu, cuda"),
         ("model:=road.onnx", "class head or torso"),
     ],
 )

@@ -23,9 +23,10 @@ BOXES = {  # left, top, right, bottom
     "left_upper_leg": (56, 130, 80, 200),
     "right_upper_leg": (30, 130, 54, 200),
 }
+_stamps = itertools.count(100)
 
 
-def write_model(path, classes):
+def write_model(path, classes, metres_per_pixel=None):
     colours = COLOURS[: len(classes)] / 255
     weights = {"w": 80 * colours[..., None, None] / 255, "b": -40 * (colours**2).sum(1)}
     graph = onnx.parser.parse_model(f"""<ir_version: 8, opset_import: ["": 17]>
@@ -36,6 +37,11 @@ def write_model(path, classes):
             probabilities = Softmax<axis = 1>(nearness)
         }}""")
     graph.graph.initializer.extend(onnx.numpy_helper.from_array(np.float32(v), k) for k, v in weights.items())
+    if metres_per_pixel:  # the largest probability is all but 1
+        graph.graph.initializer.append(onnx.numpy_helper.from_array(np.float32(metres_per_pixel), "scale"))
+        graph.graph.node.append(onnx.helper.make_node("ReduceMax", ["probabilities"], ["one"], axes=[1]))
+        graph.graph.node.append(onnx.helper.make_node("Mul", ["one", "scale"], ["metres_per_pixel"]))
+        graph.graph.output.append(onnx.helper.make_tensor_value_info("metres_per_pixel", 1, [1, 1, "H", "W"]))
     onnx.helper.set_model_props(graph, {METADATA_KEY: ModelInfo(classes, (CAMERA.width, CAMERA.height)).to_json()})
     onnx.save(graph, path)
     return path
@@ -52,6 +58,20 @@ def header(seconds, frame_id="optical"):
     made = Header(frame_id=frame_id)
     made.stamp.sec = seconds
     return made
+
+
+def first_answers(probe, send, *inboxes):
+    """Send new frames until one is answered in every inbox; discovery may lose the first."""
+    sent = set()
+
+    def answered():
+        by_stamp = [{message.header.stamp.sec: message for message in inbox} for inbox in inboxes]
+        if common := sent.intersection(*by_stamp):
+            return [each[min(common)] for each in by_stamp]
+        sent.add(seconds := next(_stamps))
+        send(seconds)
+
+    return probe.until(answered)
 
 
 class Driver:

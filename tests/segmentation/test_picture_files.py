@@ -1,12 +1,15 @@
+import itertools
+import math
+
 import av
 import numpy as np
 import pytest
 from PIL import Image
 
 from upconv import UpconvError, pictures
-from upconv.overlay import colour, overlay
+from upconv.overlay import annotated, colour, overlay
 from upconv.pictures import read_ids, read_picture
-from upconv.taxonomy import PARTS
+from upconv.taxonomy import PARTS, SCENE
 from upconv.video import VideoWriter, read_video
 
 UPRIGHT = np.zeros((32, 48, 3), np.uint8)
@@ -79,9 +82,59 @@ def test_a_phone_video_is_turned_upright(tmp_path):
     assert np.abs(rgb.astype(int) - UPRIGHT).mean() < 5
 
 
+def write_video(path, codec, sound_s=0, **options):
+    """20 noisy frames in 2 s."""
+    with av.open(path, "w", options=options) as container:
+        stream = container.add_stream(codec, rate=10, width=48, height=32, pix_fmt="yuv420p")
+        sound = sound_s and container.add_stream("pcm_s16le", rate=8000, layout="mono")
+        for pixels in np.random.default_rng(0).integers(0, 256, (20, 32, 48, 3), np.uint8):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
+        container.mux(stream.encode())
+        if sound:
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * sound_s), np.int16), layout="mono")
+            silence.rate, silence.pts = 8000, 0
+            container.mux(sound.encode(silence))
+    return path
+
+
+@pytest.mark.parametrize("share", [0.4, 0.7])
+@pytest.mark.parametrize(
+    ("name", "codec", "options"),
+    [
+        ("a.mp4", "libx264", {}),
+        ("a.mp4", "libx264", {"movflags": "faststart"}),
+        ("a.mkv", "libx264", {}),
+        ("a.avi", "mpeg4", {}),
+    ],
+)
+def test_a_whole_video_is_read_and_a_cut_off_one_is_refused(tmp_path, name, codec, options, share):
+    path = write_video(tmp_path / name, codec, **options)
+    assert len(list(read_video(path))) == 20
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+    with pytest.raises(UpconvError, match="is cut off"):
+        list(read_video(path))
+
+
+@pytest.mark.parametrize("name", ["a.mov", "a.mkv"])
+def test_sound_that_outlasts_the_pictures_is_no_damage(tmp_path, name):
+    assert len(list(read_video(write_video(tmp_path / name, "libx264", sound_s=5)))) == 20
+
+
 def test_an_overlay_tints_only_labelled_parts():
     rgb, labels = np.full((1, 3, 3), 100, np.uint8), np.uint8([[0, 3, 255]])
     painted = overlay(rgb, labels, PARTS)
     assert (painted[0, [0, 2]] == 100).all() and (rgb == 100).all()
     np.testing.assert_allclose(painted[0, 1], 45 + 0.55 * np.array(colour(PARTS[3])), atol=1)
-    assert len(set(map(colour, PARTS))) == len(PARTS)
+
+
+@pytest.mark.parametrize("classes", [PARTS[1:], SCENE])
+def test_any_two_classes_of_a_shipped_model_differ_clearly_in_colour(classes):
+    assert min(math.dist(colour(a), colour(b)) for a, b in itertools.combinations(classes, 2)) > 55
+
+
+def test_the_legend_lists_the_classes_in_the_picture_and_no_others():
+    rgb, labels = np.zeros((200, 300, 3), np.uint8), np.zeros((200, 300), np.uint8)
+    labels[150:], labels[190:] = 2, 5
+    swatches = set(map(tuple, annotated(rgb, labels, PARTS)[:100, 6].tolist()))
+    assert [name for name in PARTS if colour(name) in swatches] == [PARTS[2], PARTS[5]]
+    assert annotated(rgb[-3:, :2], labels[-3:, :2], PARTS).shape == (3, 2, 3)

@@ -20,6 +20,7 @@
   <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>upconv</exec_depend>
   <exec_depend>upconv_ros</exec_depend>
+  <exec_depend>vision_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

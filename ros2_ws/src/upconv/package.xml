@@ -6,7 +6,7 @@
   <maintainer email="maintainers@upconv.invalid">Upconv maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- OpenVINO comes from pip; the repository's pyproject.toml lists it and what training needs. -->
+  <!-- OpenVINO and rosbags come from pip; the repository's pyproject.toml lists them and what training needs. -->
   <exec_depend>python3-av</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

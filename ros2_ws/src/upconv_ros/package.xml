@@ -20,6 +20,7 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>upconv</exec_depend>
   <exec_depend>vision_msgs</exec_depend>
 

@@ -1,13 +1,12 @@
-"""Body parts as messages, as markers and as marks on a picture."""
+"""Body parts as messages and as markers."""
 
-import cv2
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
 from upconv_interfaces.msg import BodyPart, BodyParts
 from visualization_msgs.msg import Marker, MarkerArray
 
-from part_seg_node.parts import Part
 from part_seg_node.surface import find_surface
+from upconv.centroids import Part
 from upconv.overlay import colour
 from upconv_ros.frame import Frame
 
@@ -42,15 +41,6 @@ def to_markers(body_parts: BodyParts) -> MarkerArray:
             marker.color.r, marker.color.g, marker.color.b = (value / 255 for value in colour(part.name))
             markers.append(marker)
     return MarkerArray(markers=markers)
-
-
-def draw_centroids(picture: np.ndarray, parts: list[Part]) -> np.ndarray:
-    radius = max(picture.shape[0] // 120, 3)
-    for part in parts:
-        centre = round(part.centroid_px[0]), round(part.centroid_px[1])
-        cv2.circle(picture, centre, radius + 2, (0, 0, 0), cv2.FILLED, cv2.LINE_AA)
-        cv2.circle(picture, centre, radius, colour(part.name), cv2.FILLED, cv2.LINE_AA)
-    return picture
 
 
 def _xyz(vector: np.ndarray) -> dict[str, float]:

@@ -6,8 +6,9 @@ import numpy as np
 from upconv_interfaces.msg import BodyParts
 from visualization_msgs.msg import MarkerArray
 
-from part_seg_node.messages import draw_centroids, to_body_parts, to_markers
-from part_seg_node.parts import Part, find_parts
+from part_seg_node.messages import to_body_parts, to_markers
+from upconv.centroids import Part, dots, find_parts
+from upconv.overlay import annotated
 from upconv_ros.analysis import Analysis
 from upconv_ros.camera_node import CameraNode, Output
 from upconv_ros.spin import run_node
@@ -23,7 +24,7 @@ class PartSegNode(CameraNode):
         )
 
     def draw(self, analysis: Analysis) -> np.ndarray:
-        return draw_centroids(analysis.painted(), _parts(analysis))
+        return annotated(analysis.frame.rgb, analysis.labels, self.segmenter.classes, dots(_parts(analysis)))
 
 
 @lru_cache(maxsize=1)

@@ -6,6 +6,7 @@ import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from rclpy.time import Time
 from sensor_msgs.msg import Image
+from std_msgs.msg import Header
 
 from road_seg_node.ground import GroundView
 from tf2_ros import Buffer, TransformException, TransformListener
@@ -19,6 +20,8 @@ from upconv_ros.transforms import from_transform
 
 MAX_CELLS_ACROSS = 2000
 MAX_POSE_AGE_S = 0.2
+LOOPED_S = 5.0
+"""A pose that is this much newer than the image is from before a bag looped or a simulation was reset."""
 
 
 class RoadSegNode(CameraNode):
@@ -36,11 +39,12 @@ class RoadSegNode(CameraNode):
         self.start(
             *(_mask_output(topic, name) for topic, name in masks.items() if name in self.segmenter.classes),
             Output("~/ground_grid", OccupancyGrid, self._ground_grid, uses_camera=True),
+            Output("~/depth", Image, Analysis.depth_image, uses_camera=True),
         )
 
     def _ground_grid(self, analysis: Analysis) -> OccupancyGrid | None:
         frame = analysis.frame
-        if frame.camera is None or (pose := self._camera_pose(frame.header.frame_id, frame.header.stamp)) is None:
+        if frame.camera is None or (pose := self._camera_pose(frame.header)) is None:
             return None
         view = _ground_view(frame.camera, tuple(pose.ravel()), self._cell_m, self._range_m)
         cells = view.occupancy(_mask(analysis, "road"), analysis.hidden)
@@ -51,12 +55,16 @@ class RoadSegNode(CameraNode):
         grid.data.frombytes(cells.tobytes())
         return grid
 
-    def _camera_pose(self, frame_id: str, stamp: object) -> np.ndarray | None:
+    def _camera_pose(self, header: Header) -> np.ndarray | None:
         """The pose at the image's time or, since poses often trail images, a little before."""
-        time = Time.from_msg(stamp)
+        frame_id, time = header.frame_id.lstrip("/"), Time.from_msg(header.stamp)
         try:
             found = self._transforms.lookup_transform(self._ground_frame, frame_id, Time())
-            if not 0 <= (time.nanoseconds - Time.from_msg(found.header.stamp).nanoseconds) / 1e9 <= MAX_POSE_AGE_S:
+            age_s = (time.nanoseconds - Time.from_msg(found.header.stamp).nanoseconds) / 1e9
+            if age_s < -LOOPED_S:
+                self._transforms.clear()  # it would refuse every new pose as too old
+                raise TransformException(f"the newest was {-age_s:.0f} s later than the image")
+            if not 0 <= age_s <= MAX_POSE_AGE_S:
                 found = self._transforms.lookup_transform(self._ground_frame, frame_id, time)
         except TransformException as error:
             self.intake.complain(

@@ -1,107 +1,158 @@
-"""Plays a KITTI drive as a camera, at the recorded pace, but never before the last frame has been answered."""
+"""Plays a recording as a camera, at the recorded pace, but never before the last frame has been answered."""
 
-import tempfile
+import os
+import sys
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from geometry_msgs.msg import TransformStamped
+from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rclpy.time import Time
-from sensor_msgs.msg import CameraInfo, Image
-from std_msgs.msg import Header
+from sensor_msgs.msg import Image
+from vision_msgs.msg import LabelInfo
 
 from road_seg_node.synthetic import SyntheticDrive
-from tf2_ros import StaticTransformBroadcaster
-from upconv.errors import PictureError, UpconvError
-from upconv.kitti_raw import read_drive
-from upconv.video import VideoWriter
-from upconv_ros.images import from_image, to_camera_info, to_image
+from upconv.errors import PictureError
+from upconv.sources import open_as_one
+from upconv.sources.recording import Shot
 from upconv_ros.parameters import declare
+from upconv_ros.player import LATCHED, Player
+from upconv_ros.recorder import Recorder
 from upconv_ros.spin import run_node
-from upconv_ros.transforms import to_transform
 
-CAMERA_FRAME, GROUND_FRAME = "camera_color_left", "base_footprint"
 LONGEST_PAUSE_S = 0.5
+RESEND_S = 20.0
+PROGRESS_S = 5.0
+ANSWERS = ("labels", "confidence", "overlay")
+"""Every camera node gives these for every frame, and the overlay after all its other outputs."""
+ALSO_RECORDED = {"road_mask": Image, "lane_mask": Image, "ground_grid": OccupancyGrid}
 HOW_TO_GET_A_DRIVE = (
-    "Playing a synthetic drive. For a real one, unzip a 'synced+rectified' drive and its calibration from "
-    "https://www.cvlibs.net/datasets/kitti/raw_data.php into one folder, and add drive:=FOLDER."
+    "Playing a synthetic drive. For a real one, from https://www.cvlibs.net/datasets/kitti/raw_data.php, "
+    "run `upconv download` and add drive:=kitti."
 )
 
 
 class ReplayNode(Node):
     def __init__(self) -> None:
         super().__init__("kitti_replay")
-        folder = declare(self, "drive", "", "A KITTI raw drive; empty for a synthetic one.")
-        out = declare(self, "out", "", "A folder for replay.mp4; empty for no video.")
+        source = os.path.expanduser(declare(self, "drive", "", "A KITTI folder, a video, a bag or pictures."))
+        topic = declare(self, "topic", "", "Which camera of a bag; empty for the likeliest.")
+        self._out = declare(self, "out", "", "A folder for the results; empty for none.")
+        self._listened = declare(self, "node", "road_seg_node", "The name of the camera node.")
         self._rate = declare(self, "rate", 1.0, "Speed, relative to the recording.", (0.01, 1000.0))
         self._delay_s = declare(self, "delay", 1.0, "Seconds for listeners to find the nodes first.", (0.0, 3600.0))
         self._loop = declare(self, "loop", False, "Start again at the end.")
-        self._drive = read_drive(Path(folder)) if folder else SyntheticDrive()
-        self._closing = ExitStack()
-        self._video_path = Path(out).expanduser() / "replay.mp4" if out else None
-        self._video = self._open_video(self._video_path) if self._video_path else None
-        count = len(self._drive.times_ns)
-        self.get_logger().info(f"Playing {count} frames of {folder}" if folder else HOW_TO_GET_A_DRIVE)
+        self._recording = open_as_one(Path(source), topic) if source else SyntheticDrive().recording()
+        self.get_logger().info(f"Playing {source}" if source else HOW_TO_GET_A_DRIVE)
 
-        pose = TransformStamped(child_frame_id=CAMERA_FRAME, transform=to_transform(self._drive.camera_to_ground))
-        pose.header.frame_id = GROUND_FRAME
-        self._broadcaster = StaticTransformBroadcaster(self)
-        self._broadcaster.sendTransform(pose)
-        self._infos = self.create_publisher(CameraInfo, "camera_info", 5)
-        self._images = self.create_publisher(Image, "image", 5)
-        self._answers = self.create_subscription(Image, "overlay", self._on_answer, 5)
+        self._player = Player(self, self._recording.fixed_pose)
+        self._answers: dict[str, Any] = {}
+        self._awaited = [self._listen(name, Image) for name in (ANSWERS if self._out else ["overlay"])]
         self._played = self._answered = 0
-        self._due_s = 0.0
-        self._awaited: Header | None = None
-        self.create_timer(0.005, self._play_if_due)
+        self._closing = ExitStack()
+        self._recorder: Recorder | None = None
+        if self._out:
+            self._awaited.append(self._listen("label_info", LabelInfo, LATCHED))
+            recorder = Recorder(Path(self._out).expanduser(), source, 1 / self._recording.period_s)
+            self._recorder = self._closing.enter_context(recorder)
+        self._story = self._play()
+        self.create_timer(0.005, lambda: next(self._story))
+        self.create_timer(PROGRESS_S, self._report_progress)
 
-    def _open_video(self, path: Path) -> VideoWriter:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path.parent).close()
-        except OSError as error:
-            raise UpconvError(f"{path.parent}: cannot write there ({error.strerror})") from None
-        return self._closing.enter_context(VideoWriter(path, 1 / self._drive.period_s))
+    def _listen(self, name: str, kind: type, qos: Any = 5) -> Any:
+        return self.create_subscription(kind, f"{self._listened}/{name}", partial(self._answers.__setitem__, name), qos)
 
-    def _play_if_due(self) -> None:
-        if not (self._answers.get_publisher_count() and self._images.get_subscription_count()):
-            self._due_s = time.monotonic() + self._delay_s
-        if self._awaited is not None or time.monotonic() < self._due_s:
+    def _play(self) -> Iterator[None]:
+        """The whole replay. It yields whenever it has to wait."""
+        while True:
+            last_ns, sent_s = None, 0.0
+            for shot in self._recording.shots():
+                self._played += 1
+                try:
+                    rgb = shot.rgb()
+                except PictureError as error:
+                    self.get_logger().error(f"{error}; skipping it")
+                    yield
+                    continue
+                messages = list(self._player.messages(rgb, shot.rig(rgb.shape[1::-1]), shot.time_ns))
+                if not self._answered:
+                    yield from self._meet_listeners(messages)
+                pause_s = self._recording.period_s if last_ns is None else (shot.time_ns - last_ns) / 1e9
+                yield from _wait_until(sent_s + min(pause_s, LONGEST_PAUSE_S) / self._rate)
+                last_ns, sent_s = shot.time_ns, time.monotonic()
+                yield from self._ask(messages)
+                self._record(shot, messages)
+                self._answered += 1
+            if not self._answered:
+                raise PictureError("there is no frame that can be read")
+            yield from _wait_until(sent_s + min(self._recording.period_s, LONGEST_PAUSE_S) / self._rate)
+            if self._recorder:
+                self._recorder = None
+                self._closing.close()
+                self.get_logger().info(f"Wrote replay.mp4, replay_bag, replay_labels and replay.jsonl in {self._out}")
+            if not self._loop:
+                self.get_logger().info(f"Segmented {self._answered} of {self._played} frames")
+                raise SystemExit(0 if self._answered == self._played else 1)
+
+    def _meet_listeners(self, messages: list[tuple[Any, Any]]) -> Iterator[None]:
+        poses = [message for publisher, message in messages if publisher is self._player.poses]
+        for name, kind in ALSO_RECORDED.items():
+            if self._recorder and (poses or kind is Image):
+                self._listen(name, kind)
+        while not (all(s.get_publisher_count() for s in self._awaited) and messages[-1][0].get_subscription_count()):
+            yield
+        for pose in poses:
+            self._player.poses.publish(pose)
+        yield from _wait_until(time.monotonic() + self._delay_s)
+
+    def _ask(self, messages: list[tuple[Any, Any]]) -> Iterator[None]:
+        """Publish a frame and wait for its answers; again, if discovery lost one."""
+        names, header, resend_s = ANSWERS if self._recorder else ["overlay"], messages[-1][1].header, 0.0
+        for name in names:
+            self._answers.pop(name, None)
+        while not all(name in self._answers and self._answers[name].header == header for name in names):
+            if time.monotonic() > resend_s:
+                resend_s = time.monotonic() + RESEND_S
+                for publisher, message in messages:
+                    publisher.publish(message)
+            yield
+        while self._recorder and "label_info" not in self._answers:
+            yield
+
+    def _record(self, shot: Shot, messages: list[tuple[Any, Any]]) -> None:
+        if self._recorder is None:
             return
-        times_ns = self._drive.times_ns
-        if self._played >= len(times_ns) and not (self._loop and self._answered):
-            self._finish()
-        index = self._played % len(times_ns)
-        self._played += 1
-        pause_s = (times_ns[index + 1] - times_ns[index]) / 1e9 if index + 1 < len(times_ns) else self._drive.period_s
-        self._due_s = time.monotonic() + min(pause_s, LONGEST_PAUSE_S) / self._rate
-        try:
-            rgb = self._drive.picture(index)
-        except PictureError as error:
-            self.get_logger().error(f"{error}; skipping it")
-            return
-        self._awaited = Header(stamp=Time(nanoseconds=times_ns[index]).to_msg(), frame_id=CAMERA_FRAME)
-        self._infos.publish(to_camera_info(self._drive.camera, self._awaited))
-        self._images.publish(to_image(rgb, "rgb8", self._awaited))
+        for publisher, message in messages:
+            latched = publisher.topic_name == "/tf_static"
+            if not (latched and self._answered):
+                self._recorder.add_message(publisher.topic_name, message, shot.time_ns, latched)
+        for name, message in self._answers.items():
+            latched = name == "label_info"
+            fresh = not self._answered if latched else Time.from_msg(message.header.stamp).nanoseconds == shot.time_ns
+            if fresh and name != "overlay":
+                topic = self.resolve_topic_name(f"{self._listened}/{name}")
+                self._recorder.add_message(topic, message, shot.time_ns, latched)
+        classes = [each.class_name for each in self._answers["label_info"].class_map]
+        self._recorder.add_frame(shot, classes, *(self._answers[name] for name in ANSWERS))
 
-    def _on_answer(self, overlay: Image) -> None:
-        """road_seg_node publishes the overlay last, so the frame's masks are out too."""
-        if overlay.header == self._awaited:
-            self._awaited = None
-            self._answered += 1
-            if self._video is not None and self._played <= len(self._drive.times_ns):
-                self._video.write(from_image(overlay))
-
-    def _finish(self) -> None:
-        self._closing.close()
-        video = f"; wrote {self._video_path}" if self._video_path and self._answered else ""
-        self.get_logger().info(f"Segmented {self._answered} of {self._played} frames{video}")
-        raise SystemExit(0 if self._answered == self._played else 1)
+    def _report_progress(self) -> None:
+        if self._answered and not self._loop:
+            self.get_logger().info(f"Frame {self._played} of {self._recording.count or 'an unknown number'}")
 
     def destroy_node(self) -> None:
-        self._closing.close()  # Ctrl-C keeps the video so far
+        """Ctrl-C keeps the results so far. An error, or an end before the first frame, leaves earlier ones alone."""
+        error = sys.exception() or (None if self._answered else PictureError("nothing was played"))
+        self._closing.__exit__(type(error) if error else None, error, None)
         super().destroy_node()
+
+
+def _wait_until(due_s: float) -> Iterator[None]:
+    while time.monotonic() < due_s:
+        yield
 
 
 def main() -> None:

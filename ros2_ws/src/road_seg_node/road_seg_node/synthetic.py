@@ -1,10 +1,13 @@
 """A made-up drive along a winding country road, for trying the replay without a data set."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 
 from upconv.geometry import Camera
-from upconv.kitti_raw import CAMERA_HEIGHT_M, LEVEL_CAMERA_TO_GROUND
+from upconv.sources.kitti_calibration import CAMERA_FRAME, CAMERA_HEIGHT_M, LEVEL_CAMERA_TO_GROUND
+from upconv.sources.recording import Recording, Rig, Shot
 
 FRAMES = 30
 SPEED_M_S = 10.0
@@ -13,12 +16,8 @@ _TILE = 256
 
 
 class SyntheticDrive:
-    """Has what the replay needs of a KITTI drive."""
-
     period_s = 0.1
-    times_ns = tuple(10**18 + index * 10**8 for index in range(FRAMES))
     camera = Camera(width=1242, height=375, fx=720.0, fy=720.0, cx=620.5, cy=172.5)
-    camera_to_ground = LEVEL_CAMERA_TO_GROUND
 
     def __init__(self) -> None:
         camera = self.camera
@@ -29,6 +28,11 @@ class SyntheticDrive:
         random = np.random.default_rng(0)
         self._grain = cv2.GaussianBlur(random.normal(0, 2, (_TILE, _TILE)).astype(np.float32), (0, 0), 0.7)
         self._backdrop = self._sky_and_trees(random)
+
+    def recording(self) -> Recording:
+        rig = Rig(CAMERA_FRAME, self.camera, LEVEL_CAMERA_TO_GROUND)
+        shots = [Shot(n, 10**18 + n * 10**8, partial(self.picture, n), lambda _: rig) for n in range(FRAMES)]
+        return Recording(partial(iter, shots), FRAMES, self.period_s)
 
     def across_road_m(self, index: int) -> np.ndarray:
         """For each pixel below the horizon, how far it lies to the right of the centre line."""

@@ -19,3 +19,10 @@ class DatasetError(UpconvError):
 
 class ConfigError(UpconvError):
     """A training config is not valid."""
+
+
+def one_line(error: UpconvError | OSError) -> str:
+    """What to tell the user."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,5 +1,6 @@
 """Pixels to points and back. The optical frame has x right, y down and z forward; pixel centres are whole numbers."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -73,10 +74,13 @@ class Camera:
         if not (self.distortion and rays.size):
             return rays[..., :2] * (self.fx, self.fy) + (self.cx, self.cy)
         # Far outside the view, a distortion polynomial folds back into the picture.
-        rays[np.linalg.norm(rays[..., :2], axis=-1) > _widest_ray(self)] = np.nan
-        model, still = cv2.fisheye if self.fisheye else cv2, np.zeros(3)
-        pixels, _ = model.projectPoints(rays.reshape(-1, 1, 3), still, still, self.matrix, np.array(self.distortion))
-        return pixels.reshape(*points.shape[:-1], 2)
+        near = np.linalg.norm(rays[..., :2], axis=-1) <= _widest_ray(self)
+        pixels = np.full((*near.shape, 2), np.nan)
+        if near.any():
+            model, still = cv2.fisheye if self.fisheye else cv2, np.zeros(3)
+            lens = still, still, self.matrix, np.array(self.distortion)
+            pixels[near] = model.projectPoints(rays[near][:, None], *lens)[0].reshape(-1, 2)
+        return pixels
 
     def back_project(self, pixels: Any, depth_m: Any = 1.0) -> np.ndarray:
         """The points (..., 3) seen at pixels (u, v), shape (..., 2), at a depth along the optical axis."""
@@ -93,6 +97,11 @@ class Camera:
     def back_project_image(self, depth_m: np.ndarray) -> np.ndarray:
         """H×W×3 float32 points from a depth image of this camera's size; NaN stays NaN."""
         return _rays(self) * depth_m.astype(np.float32, copy=False)[..., None]
+
+
+def is_rectified(topic: str) -> bool:
+    """Drivers say so in the topic's name: image_rect, rect/image, rectified_left_image."""
+    return bool(re.search(r"(^|[/_])rect", topic))
 
 
 def transform_points(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -10,8 +10,8 @@ from rich.markup import escape
 Item = TypeVar("Item")
 
 
-def track(items: Iterable[Item], description: str) -> Iterable[Item]:
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     console = Console(stderr=True)
-    return rich.progress.track(
-        items, escape(description), console=console, transient=True, disable=not console.is_terminal
-    )
+    if not console.is_terminal:
+        return items
+    return rich.progress.track(items, escape(description), total, console=console, transient=True)

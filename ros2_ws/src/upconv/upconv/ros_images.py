@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 
 from upconv.errors import PictureError
+from upconv.pictures import check_size, decompress
+from upconv.rvl import decode_rvl
 
 DEPTH_ENCODINGS = ("32FC1", "16UC1")
 
@@ -31,6 +33,8 @@ _ENCODINGS: dict[str, tuple[str, int, int | None]] = {
     **dict.fromkeys(("yuv422", "uyvy"), ("u1", 2, cv2.COLOR_YUV2RGB_UYVY)),
     **dict.fromkeys(("yuv422_yuy2", "yuyv"), ("u1", 2, cv2.COLOR_YUV2RGB_YUY2)),
     "8UC1": ("u1", 1, cv2.COLOR_GRAY2RGB),
+    "8UC3": ("u1", 3, cv2.COLOR_BGR2RGB),  # an OpenCV picture that cv_bridge passed through
+    "8UC4": ("u1", 4, cv2.COLOR_BGRA2RGB),
     "16UC1": ("u2", 1, None),
     "32FC1": ("f4", 1, None),
 }
@@ -45,20 +49,29 @@ def pixel_layout(encoding: str) -> tuple[np.dtype, int]:
     return np.dtype(sample), channels
 
 
+def encoding_of(message: Any) -> str:
+    """The encoding of an Image, or the one that a CompressedImage says it had."""
+    return message.format.partition(";")[0] if hasattr(message, "format") else message.encoding
+
+
+def is_depth(message: Any) -> bool:
+    return encoding_of(message) in DEPTH_ENCODINGS or "compressedDepth" in getattr(message, "format", "")
+
+
 def decode_rgb(message: Any) -> np.ndarray:
     """H×W×3 uint8 RGB from an Image or a CompressedImage. It may share the message's memory."""
+    encoding = encoding_of(message)
+    if is_depth(message):
+        raise PictureError(f"'{encoding}' is depth, not a picture")
     if hasattr(message, "format"):
-        if "compressedDepth" in message.format or message.format.startswith(DEPTH_ENCODINGS):
-            raise PictureError(f"'{message.format}' is depth, not a picture")
-        pixels = _decompress(message.data)
-        sent_as = message.format.partition(";")[0]  # Bayer data is compressed as it is, all else as BGR
-        by_channels = {1: "mono8", 3: "bgr8", 4: "bgra8"}[pixels.shape[2]]
-        encoding = sent_as if by_channels == "mono8" and sent_as.startswith("bayer_") else by_channels
+        pixels = decompress(bytes(message.data))
+        if pixels.dtype.kind != "u":
+            raise PictureError("floating-point pixels are depth, not a picture")
+        if pixels.shape[2] == 3 or not encoding.startswith("bayer_"):  # Bayer data is compressed as it is
+            encoding = "rgb8" if pixels.shape[2] == 3 else "mono8"
         pixel_layout(encoding)
-    elif message.encoding in DEPTH_ENCODINGS:
-        raise PictureError(f"{message.encoding} is depth, not a picture")
     else:
-        pixels, encoding = _samples(message), message.encoding
+        pixels = _samples(message)
     if pixels.itemsize == 2:
         pixels = (pixels >> 8).astype(np.uint8)
     conversion = _ENCODINGS[encoding][2]
@@ -72,8 +85,7 @@ def decode_depth(message: Any) -> np.ndarray:
     """H×W float32 metres along the optical axis, NaN where unknown, from an Image or a CompressedImage."""
     samples = _decompress_depth(message) if hasattr(message, "format") else _samples(message)
     if samples.shape[2] != 1 or samples.itemsize == 1:
-        found = getattr(message, "encoding", None) or message.format
-        raise PictureError(f"'{found}' is not depth; send 32FC1 metres or 16-bit millimetres")
+        raise PictureError(f"'{encoding_of(message)}' is not depth; send 32FC1 metres or 16-bit millimetres")
     depth_m = samples[..., 0].astype(np.float32)
     if samples.dtype.kind == "u":
         depth_m /= 1000
@@ -84,6 +96,7 @@ def decode_depth(message: Any) -> np.ndarray:
 def _samples(image: Any) -> np.ndarray:
     """A height × width × channels view of the data, without the rows' padding."""
     sample, channels = pixel_layout(image.encoding)
+    check_size("the image", image.width, image.height)
     data, row_bytes = np.frombuffer(image.data, np.uint8), image.width * channels * sample.itemsize
     if not (image.height and 0 < row_bytes <= image.step and data.size >= image.height * image.step):
         size = f"{image.width}×{image.height}"
@@ -92,22 +105,11 @@ def _samples(image: Any) -> np.ndarray:
     return rows.view(sample.newbyteorder(">" if image.is_bigendian else "<")).reshape(image.height, image.width, -1)
 
 
-def _decompress(data: Any) -> np.ndarray:
-    try:
-        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
-    except cv2.error:
-        pixels = None
-    if pixels is None:
-        raise PictureError("the compressed data is not a whole JPEG or PNG")
-    return np.atleast_3d(pixels)
-
-
 def _decompress_depth(message: Any) -> np.ndarray:
     if "compressedDepth" not in message.format:
-        return _decompress(message.data)
-    if "rvl" in message.format:
-        raise PictureError("depth is compressed as RVL; set the driver's compressedDepth format to png")
-    samples = _decompress(message.data[_COMPRESSED_DEPTH_HEADER.size :])
+        return decompress(bytes(message.data))
+    data = bytes(message.data[_COMPRESSED_DEPTH_HEADER.size :])
+    samples = decode_rvl(data)[..., None] if "rvl" in message.format else decompress(data)
     if not message.format.startswith("32FC1"):
         return samples
     _, scale, offset = _COMPRESSED_DEPTH_HEADER.unpack_from(message.data)

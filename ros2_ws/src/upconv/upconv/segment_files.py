@@ -1,128 +1,160 @@
-"""`upconv segment`: pictures, videos and folders of them in; label images and overlays out."""
+"""`upconv segment`: pictures, videos, bags and folders of them in; label images, overlays and centroids out."""
 
-import hashlib
 import itertools
 import logging
-import tempfile
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from upconv.errors import PictureError
-from upconv.overlay import overlay
-from upconv.pictures import PICTURE_SUFFIXES, read_picture, write_picture
-from upconv.progress import track
-from upconv.segmenter import Segmenter
-from upconv.video import VideoWriter, read_video
+import numpy as np
 
-VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"})
+from upconv.centroids import Part, dots, find_parts
+from upconv.errors import DatasetError, PictureError
+from upconv.files import atomic
+from upconv.output_folder import OutputFolder
+from upconv.overlay import annotated
+from upconv.pictures import aspect_ratio, read_picture, write_picture
+from upconv.progress import track
+from upconv.results import RecordingResults, ResultPaths, json_line
+from upconv.sources import BAG_SUFFIXES, find_inputs, is_recording, open_recording, require_input
+from upconv.sources.recording import Shot
+from upconv.workers import Workers
+
+_BAD_INPUT = (PictureError, DatasetError)
+_LONGEST_STEM_BYTES = 240
+_SORTED_TOGETHER = 4000
 
 _log = logging.getLogger(__name__)
 
 
-def segment_files(segmenter: Segmenter, inputs: Sequence[Path], out: Path, with_overlay: bool) -> int:
-    """Segment every input, naming each that fails and going on. Returns how many failed."""
-    folder, failures = _OutputFolder(out), 0
-    sources = {path.resolve(): path for given in inputs for path in _files_in(given, folder)}
-    for source in track(list(sources.values()), "Segmenting"):
+@dataclass(frozen=True)
+class Options:
+    overlay: bool = True
+    centroids: bool = True
+    topic: str | None = None
+    """Which camera of a bag."""
+
+
+def segment_files(workers: Workers, inputs: Sequence[Path], out: Path, options: Options) -> int:
+    """Segment every input, naming each that fails and going on. Returns how many failed.
+
+    A result that cannot be written, as on a full disk, raises an OSError and ends the run.
+    """
+    run = _Run(workers, OutputFolder(out), options)
+    found = (path for given in inputs for path in find_inputs(given, run.folder.is_result))
+    sources = list({path.resolve(): path for path in found}.values())
+    done = 0
+    for recordings, group in itertools.groupby(sources, is_recording):
+        paths = list(group)
+        done += sum(map(run.recording, paths)) if recordings else run.pictures(paths)
+    if len(sources) > 1 or done:
+        _log.info("Segmented %d of %d into %s", done, len(sources), out)
+    return len(sources) - done
+
+
+@dataclass(frozen=True)
+class _Run:
+    workers: Workers
+    folder: OutputFolder
+    options: Options
+
+    def pictures(self, sources: list[Path]) -> int:
+        """Returns how many succeeded."""
+        done = 0
+        with self.workers.map(lambda job: self._picture(*job), self._named_by_shape(sources)) as outcomes:
+            for (source, name), outcome in track(outcomes, "Pictures", len(sources)):
+                try:
+                    outcome.result()
+                except _BAD_INPUT as error:
+                    self._fail(name, error)
+                else:
+                    self._succeed(name, source)
+                    done += 1
+        return done
+
+    def recording(self, source: Path) -> bool:
+        """A broken frame is named and skipped. A recording that is cut off leaves no results."""
+        name, good, broken = self._claim(source, recording=True), 0, 0
         try:
-            if not source.is_file():
-                raise PictureError(f"{source}: {'holds no pictures or videos' if source.is_dir() else 'no such file'}")
-            name = folder.name_for(source)
-            labels_path, overlay_path = folder.paths(name, _is_video(source))
-            write = _segment_video if _is_video(source) else _segment_picture
-            write(segmenter, source, labels_path, overlay_path if with_overlay else None)
-            folder.record(name, source)
-            if name != source.stem:
-                _log.info("%s: saved as %s, since its own name is taken", source, labels_path.name)
-        except PictureError as error:
-            _log.error("%s", error)
-            failures += 1
-    _log.info("Segmented %d of %d into %s", len(sources) - failures, len(sources), out)
-    return failures
+            require_input(source)
+            recording = open_recording(source, self.options.topic)
+            with (
+                RecordingResults(self._paths(name, recording=True), 1 / recording.period_s) as results,
+                self.workers.map(lambda shot: self._shot(source, shot, results), recording.shots()) as outcomes,
+            ):
+                for _, outcome in track(outcomes, name, recording.count):
+                    if isinstance(error := outcome.exception(), _BAD_INPUT):
+                        _log.log(logging.DEBUG if broken else logging.ERROR, "%s", error)
+                        broken += 1
+                    else:
+                        results.append(*outcome.result())
+                        good += 1
+                if not good:
+                    raise PictureError(f"{source}: holds no frame that can be read")
+        except _BAD_INPUT as error:
+            self._fail(name, error)
+            return False
+        if broken > 1:
+            _log.error("%s: skipped %d broken frames", source, broken)
+        self._succeed(name, source)
+        return not broken
+
+    def _named_by_shape(self, sources: list[Path]) -> Iterator[tuple[Path, str]]:
+        """Like shapes go together, because compiling the network for a shape takes as long as twenty pictures."""
+        for start in range(0, len(sources), _SORTED_TOGETHER):
+            named = [(path, self._claim(path, recording=False)) for path in sources[start : start + _SORTED_TOGETHER]]
+            yield from sorted(named, key=lambda job: _shape(job[0]))
+
+    def _picture(self, source: Path, name: str) -> None:
+        require_input(source)
+        paths = self._paths(name, recording=False)
+        labels, overlay, parts = self._analyse(read_picture(source))
+        write_picture(paths.labels, labels)
+        if paths.overlay and overlay is not None:
+            write_picture(paths.overlay, overlay)
+        if paths.centroids:
+            with atomic(paths.centroids) as partial:
+                partial.write_text(json_line(source, parts), encoding="utf-8")
+
+    def _shot(self, source: Path, shot: Shot, results: RecordingResults) -> tuple[np.ndarray | None, str]:
+        labels, overlay, parts = self._analyse(shot.rgb())
+        results.write_labels(shot.number, labels)
+        return overlay, json_line(source, parts, shot.number, shot.time_ns)
+
+    def _analyse(self, rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray | None, list[Part]]:
+        result = self.workers.segment(rgb)
+        parts = find_parts(result.labels, result.confidence, result.classes) if self.options.centroids else []
+        overlay = annotated(rgb, result.labels, result.classes, dots(parts)) if self.options.overlay else None
+        return result.labels, overlay, parts
+
+    def _paths(self, name: str, recording: bool) -> ResultPaths:
+        paths = self.folder.paths(name, recording)
+        paths = paths if self.options.overlay else replace(paths, overlay=None)
+        return paths if self.options.centroids else replace(paths, centroids=None)
+
+    def _claim(self, source: Path, recording: bool) -> str:
+        topic = self.options.topic if source.is_dir() or source.suffix.lower() in BAG_SUFFIXES else None
+        return self.folder.claim(_stem(source), source, topic, recording)
+
+    def _succeed(self, name: str, source: Path) -> None:
+        if name != _stem(source):
+            _log.info("%s: saved as %s, since its own name is taken", source, name)
+
+    def _fail(self, name: str, error: Exception) -> None:
+        _log.error("%s", error)
+        self.folder.release(name)
 
 
-class _OutputFolder:
-    """Remembers which source each result came from, so that a result replaces nothing but its earlier self."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path.resolve()
-        self._overlays, self._records = self._path / "overlays", self._path / ".sources"
-
-    def paths(self, name: str, video: bool) -> tuple[Path, Path]:
-        """Where the labels and the overlay go."""
-        if video:
-            return self._path / name, self._overlays / f"{name}.mp4"
-        return self._path / f"{name}.png", self._overlays / f"{name}.jpg"
-
-    def name_for(self, source: Path) -> str:
-        names = itertools.chain([source.stem], (f"{source.stem}_{number}" for number in itertools.count(2)))
-        return next(name for name in names if self._is_free_for(name, source))
-
-    def record(self, name: str, source: Path) -> None:
-        self._records.mkdir(exist_ok=True)
-        (self._records / name).write_text(_digest(source))
-
-    def is_result(self, path: Path) -> bool:
-        path = path.resolve()
-        if path.parent in (self._path, self._overlays):
-            return (self._records / path.stem).is_file() and path in (
-                *self.paths(path.stem, False),
-                *self.paths(path.stem, True),
-            )
-        return path.parent.parent == self._path and (self._records / path.parent.name).is_file()
-
-    def _is_free_for(self, name: str, source: Path) -> bool:
-        if (record := self._records / name).is_file():
-            return record.read_text() == _digest(source)
-        return not any(
-            path.exists() or path in (self._overlays, self._records) for path in self.paths(name, _is_video(source))
-        )
+def _shape(source: Path) -> float:
+    try:
+        return aspect_ratio(source) if source.is_file() else 0
+    except PictureError:
+        return 0  # it is named when its turn comes
 
 
-def _digest(source: Path) -> str:
-    return hashlib.sha256(bytes(source.resolve())).hexdigest()
-
-
-def _is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES
-
-
-def _files_in(given: Path, folder: _OutputFolder) -> list[Path]:
-    """The pictures and videos at any depth of a folder, less hidden ones and our own results; or else the path."""
-    found = [
-        path
-        for path in sorted(given.rglob("*"))
-        if path.suffix.lower() in PICTURE_SUFFIXES | VIDEO_SUFFIXES
-        and not any(part.startswith(".") for part in path.relative_to(given).parts)
-        and not (path.is_dir() or folder.is_result(path))
-    ]
-    return found or [given]
-
-
-def _segment_picture(segmenter: Segmenter, source: Path, labels_path: Path, overlay_path: Path | None) -> None:
-    rgb = read_picture(source)
-    labels = segmenter(rgb).labels
-    write_picture(labels_path, labels)
-    if overlay_path:
-        write_picture(overlay_path, overlay(rgb, labels, segmenter.classes))
-
-
-def _segment_video(segmenter: Segmenter, source: Path, labels_path: Path, overlay_path: Path | None) -> None:
-    labels_path.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        frames = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=labels_path.parent)), "frames")
-        writer = None
-        for index, (rgb, fps) in enumerate(read_video(source)):
-            labels = segmenter(rgb).labels
-            write_picture(frames / f"{index:06d}.png", labels)
-            if overlay_path:
-                writer = writer or stack.enter_context(VideoWriter(overlay_path, fps))
-                writer.write(overlay(rgb, labels, segmenter.classes))
-        if not frames.exists():
-            raise PictureError(f"{source}: holds no frames")
-        for earlier in labels_path.glob("[0-9]" * 6 + ".png"):
-            earlier.unlink()
-        labels_path.mkdir(exist_ok=True)
-        for frame in frames.iterdir():
-            frame.replace(labels_path / frame.name)
+def _stem(source: Path) -> str:
+    """Not hidden, and short enough to take an ending."""
+    stem = (source.resolve().name if source.is_dir() else source.stem).lstrip(".") or "unnamed"
+    while len(bytes(Path(stem))) > _LONGEST_STEM_BYTES:
+        stem = stem[:-1]
+    return stem

@@ -19,13 +19,15 @@ from sensor_msgs.msg import Image, PointCloud2
 from vision_msgs.msg import LabelInfo, VisionClass
 
 from upconv.errors import UpconvError
+from upconv.overlay import annotated
 from upconv.pictures import read_picture
+from upconv.runtimes import DEVICES
 from upconv.segmenter import Segmenter
 from upconv_ros.analysis import Analysis
 from upconv_ros.health import Health
 from upconv_ros.images import to_image
 from upconv_ros.intake import Intake
-from upconv_ros.parameters import declare
+from upconv_ros.parameters import declare, declare_choice
 
 OUTPUT_QUEUE = 5
 REFIT_INTERVAL_S = 0.25
@@ -49,13 +51,14 @@ class CameraNode(LifecycleNode):
         super().__init__(name)
         model = declare(self, "model", "", f"A shipped model or an ONNX file; empty for {default_model}.")
         threads = declare(self, "threads", 1, "Threads for the network and for OpenCV.", (1, 256))
+        device = declare_choice(self, "device", DEVICES, "Where the network runs.")
         mask_file = declare(self, "mask_file", "", "A picture that is black where the robot sees its own body.")
         self._autostart = declare(self, "autostart", True, "Become active without a lifecycle manager.")
         self._mask = read_picture(Path(mask_file).expanduser()).max(axis=2) if mask_file else None
         self._hidden = lru_cache(maxsize=1)(self._hidden_at)
         self._active = False
         cv2.setNumThreads(threads)
-        self.segmenter = Segmenter.load(model or default_model, threads)
+        self.segmenter = Segmenter.load(model or default_model, threads, device)
         # rclpy lets a request for an impossible transition end the process.
         service = next(service for service in self.services if service.srv_type is ChangeState)
         service.callback = _refusing_instead_of_raising(service.callback)
@@ -85,7 +88,7 @@ class CameraNode(LifecycleNode):
             self.trigger_activate()
 
     def draw(self, analysis: Analysis) -> np.ndarray:
-        return analysis.painted()
+        return annotated(analysis.frame.rgb, analysis.labels, self.segmenter.classes)
 
     def on_activate(self, state: LifecycleState) -> TransitionCallbackReturn:
         self._active = True

@@ -25,6 +25,8 @@ class Frame:
     rectified: bool
     partner: Any
     """The depth image with this stamp, or the right camera's image if there is `right_info`, or None."""
+    measures_depth: bool
+    """Whether the camera gives depth or a stereo pair at all, if not for this frame."""
     complain: Callable[[str, str], None]
     """Takes the name of an input and what is wrong with it."""
 

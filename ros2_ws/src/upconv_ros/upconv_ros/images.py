@@ -33,11 +33,12 @@ def to_point_cloud(points: np.ndarray, header: Header) -> PointCloud2:
 
 
 def to_camera_info(camera: Camera, header: Header) -> CameraInfo:
+    model = "equidistant" if camera.fisheye else "rational_polynomial" if len(camera.distortion) > 5 else "plumb_bob"
     return CameraInfo(
         header=header,
         width=camera.width,
         height=camera.height,
-        distortion_model="equidistant" if camera.fisheye else "plumb_bob",
+        distortion_model=model,
         d=list(camera.distortion) or [0.0] * 5,
         k=camera.matrix.ravel(),
         r=np.eye(3).ravel(),

@@ -1,6 +1,5 @@
 """A subscription that fits itself to whoever publishes."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -23,7 +22,6 @@ class Input:
 
     def __init__(self, node: Node, topic: str, kinds: tuple[type, ...], callback: Callable[[Any], None]) -> None:
         self.topic = node.resolve_topic_name(topic)
-        self.rectified = bool(re.search(r"[/_]rect", self.topic))  # image_rect, rect/image, rectified_left_image
         self.sent = 0
         """How many messages were published since the first that arrived, overwritten ones included."""
         self._node, self._name, self._kinds, self._callback = node, topic, kinds, callback

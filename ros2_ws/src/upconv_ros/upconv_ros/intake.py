@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rclpy.node import Node
@@ -10,11 +11,13 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 
 from upconv.errors import PictureError
+from upconv.geometry import is_rectified
 from upconv.ros_images import decode_rgb
+from upconv_ros.calibration import read_calibration
 from upconv_ros.frame import Frame
 from upconv_ros.inputs import Input
 from upconv_ros.pairing import PATIENCE_S, Pairing, stamp_s
-from upconv_ros.parameters import declare
+from upconv_ros.parameters import declare, declare_choice
 
 COMPLAINT_INTERVAL_S = 30.0
 
@@ -27,7 +30,12 @@ class Intake:
         self._pairing = Pairing(
             declare(node, "max_offset_s", 0.015, "How far an image's stamp may be from its depth's.", (0.0, 1.0))
         )
-        self._infos: dict[str, CameraInfo] = {}
+        calibration = declare(node, "calibration", "", "A calibration file to use in place of camera_info.")
+        geometry = declare_choice(
+            node, "geometry", ("auto", "raw", "rectified"), "Whether images are rectified; auto goes by the topic."
+        )
+        self._from_file = {"camera_info": read_calibration(Path(calibration).expanduser())} if calibration else {}
+        self._infos: dict[str, CameraInfo] = dict(self._from_file)
         self._complained_s: dict[str, float] = {}
         self._first_image_s: float | None = None
         self.broken = 0
@@ -42,6 +50,7 @@ class Intake:
                 "image": pictures,
             }.items()
         }
+        self._rectified = is_rectified(self.inputs["image"].topic) if geometry == "auto" else geometry == "rectified"
 
     def take(self, wants_camera: bool, wants_depth: bool) -> Frame | None:
         """The newest frame that is complete, or that is not worth waiting for any longer."""
@@ -69,7 +78,8 @@ class Intake:
         if self._stereo and right_info is None:
             self.complain("right/camera_info", "no calibration has arrived; going on without depth")
             partner = None
-        return Frame(header, rgb, info, right_info, self.inputs["image"].rectified, partner, self.complain)
+        measures_depth = self._offered("depth") or self._offered("right/image")
+        return Frame(header, rgb, info, right_info, self._rectified, partner, measures_depth, self.complain)
 
     def complain(self, name: str, problem: str) -> None:
         """Warn about an input, but not again for a while."""
@@ -80,8 +90,10 @@ class Intake:
     @property
     def _stereo(self) -> bool:
         """Whether the right camera's image stands in for depth, which nobody has offered."""
-        depth, right = self.inputs["depth"], self.inputs["right/image"]
-        return not (depth.sent or depth.has_publisher) and bool(right.sent or right.has_publisher)
+        return not self._offered("depth") and self._offered("right/image")
+
+    def _offered(self, name: str) -> bool:
+        return bool(self.inputs[name].sent or self.inputs[name].has_publisher)
 
     def _awaits_calibration(self) -> bool:
         names = ("camera_info", "right/camera_info")
@@ -92,7 +104,7 @@ class Intake:
             self._first_image_s = self._first_image_s or time.monotonic()
             self._pairing.add_image(message)
         elif name.endswith("camera_info"):
-            self._infos[name] = message
+            self._infos[name] = self._from_file.get(name, message)
         elif (name == "right/image") == self._stereo:
             self._pairing.add_partner(message)
         self._on_arrival()

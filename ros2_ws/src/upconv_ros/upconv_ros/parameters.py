@@ -1,5 +1,6 @@
 """Declaring a parameter with its meaning and its range."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from rcl_interfaces.msg import ParameterDescriptor
@@ -23,4 +24,11 @@ def declare(
         value = float(value)
     if type(value) is not type(default) or (limits and not limits[0] <= value <= limits[1]):
         raise UpconvError(f"{name} cannot be {value!r}; give a value of type {type(default).__name__} {constraint}")
+    return value
+
+
+def declare_choice(node: Node, name: str, choices: Sequence[str], description: str) -> str:
+    """Likewise for one of a few words, of which the first is the default."""
+    if (value := declare(node, name, choices[0], f"{description} One of {', '.join(choices)}.")) not in choices:
+        raise UpconvError(f"{name} cannot be {value!r}; give one of {', '.join(choices)}")
     return value

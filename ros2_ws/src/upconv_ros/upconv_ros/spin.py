@@ -11,7 +11,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from upconv.errors import UpconvError
+from upconv.errors import UpconvError, one_line
 
 SIGNAL_CHECK_S = 0.05
 
@@ -21,8 +21,8 @@ def run_node(factory: Callable[[], Node]) -> None:
 
     A signal never cuts a callback short. A node that has work to finish defines `wind_down() -> bool`: after the
     signal it keeps spinning, and is asked between callbacks, until that returns True. ROS still works there and in
-    `destroy_node`. An UpconvError or a bad parameter ends the process with one line and status 1, and a SystemExit
-    from a callback ends it with that status.
+    `destroy_node`. An UpconvError, an OSError or a bad parameter ends the process with one line and status 1, and a
+    SystemExit from a callback ends it with that status.
     """
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -35,6 +35,8 @@ def run_node(factory: Callable[[], Node]) -> None:
         _spin(factory(), signals)
     except (UpconvError, ParameterException) as error:
         sys.exit(str(error.args[0]))
+    except OSError as error:
+        sys.exit(one_line(error))
     finally:
         rclpy.try_shutdown()
     if signals and "UPCONV_REPORT_SIGNALS" in os.environ:  # so that ./run launch can tell killed from finished

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from upconv.cli import scoring, segmenting, training
-from upconv.errors import UpconvError
+from upconv.errors import UpconvError, one_line
 
 app = typer.Typer(
     help="Segment body parts, roads and street scenes; train, export and score the networks.",
@@ -14,14 +14,28 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (segmenting.segment, scoring.evaluate, scoring.benchmark, training.train, training.export):
+for command in (
+    segmenting.segment,
+    segmenting.download,
+    scoring.evaluate,
+    scoring.benchmark,
+    training.train,
+    training.export,
+):
     app.command()(command)
 
 
+class _CurrentStderr:
+    """A progress bar swaps sys.stderr, so that lines appear above it instead of through it."""
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(text)
+
+
 def main() -> None:
-    logging.basicConfig(format="%(message)s", level=logging.ERROR)
+    logging.basicConfig(format="%(message)s", level=logging.ERROR, stream=_CurrentStderr())
     logging.getLogger("upconv").setLevel(logging.INFO)
     try:
         app()
     except (UpconvError, OSError) as error:
-        sys.exit(f"upconv: {error}")
+        sys.exit(f"upconv: {one_line(error)}")
