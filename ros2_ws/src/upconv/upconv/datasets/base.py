@@ -10,6 +10,7 @@ from PIL import Image
 from upconv.errors import DatasetError
 from upconv.pictures import PICTURE_SUFFIXES, read_ids, read_picture
 from upconv.taxonomy import BACKGROUND, UNLABELLED
+from upconv.text_files import read_lines
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,6 @@ def read_mapped_ids(path: Path, table: np.ndarray) -> np.ndarray:
     if ids.max() >= len(table):
         raise DatasetError(f"{path}: has id {ids.max()}, but ids end at {len(table) - 1}")
     return table.take(ids)
-
-
-def read_lines(path: Path) -> list[str]:
-    """The lines that are not blank."""
-    try:
-        return [line.strip() for line in path.read_text("utf-8-sig").splitlines() if line.strip()]
-    except UnicodeDecodeError as error:
-        raise DatasetError(f"{path}: is not UTF-8 text") from error
 
 
 def read_size(picture: Path) -> tuple[int, int]:

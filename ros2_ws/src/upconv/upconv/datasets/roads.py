@@ -12,13 +12,13 @@ from upconv.datasets.base import (
     files_by_stem,
     find_frames,
     only_file,
-    read_lines,
     read_mapped_ids,
 )
 from upconv.errors import DatasetError
 from upconv.pictures import PICTURE_SUFFIXES, read_picture
 from upconv.stereo import reliable_disparity
 from upconv.taxonomy import ROAD, SCENE_11, UNLABELLED
+from upconv.text_files import KeyedNumbers
 
 KITTI_ROAD_LABELS = (*ROAD, "other_lanes")
 """Frames with a lane label have ego lane and other lanes; the rest have road, which may be either."""
@@ -60,14 +60,7 @@ def kitti_lane_file(road_file: Path) -> Path:
 
 def read_kitti_matrix(picture: Path, name: str, columns: int = 4) -> np.ndarray:
     """A matrix of three rows from the calibration of a picture's frame."""
-    path = picture.parents[1] / "calib" / f"{picture.stem}.txt"
-    if not path.is_file():
-        raise DatasetError(f"{path}: is missing")
-    rows = {key.strip(): values.split() for key, _, values in (line.partition(":") for line in read_lines(path))}
-    try:
-        return np.asarray_chkfinite(rows[name], float).reshape(3, columns)
-    except (KeyError, ValueError) as error:
-        raise DatasetError(f"{path}: needs a line '{name}:' with {3 * columns} numbers") from error
+    return KeyedNumbers(picture.parents[1] / "calib" / f"{picture.stem}.txt").numbers(name, 3, columns)
 
 
 def _read_kitti_road_and_lane(path: Path) -> np.ndarray:

@@ -9,8 +9,9 @@ import numpy as np
 
 from upconv.errors import DatasetError
 from upconv.pictures import PICTURE_SUFFIXES
-from upconv.sources.kitti_calibration import odometry_rig, raw_rig, read_lines
+from upconv.sources.kitti_calibration import odometry_rig, raw_rig
 from upconv.sources.recording import Recording, picture_shots
+from upconv.text_files import read_lines
 
 PERIOD_NS = 10**8
 _STILL_NAME = re.compile(r"(um|umm|uu)_\d{6}|\d{6}(_\d\d)?")

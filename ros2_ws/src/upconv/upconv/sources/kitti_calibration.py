@@ -7,6 +7,7 @@ import numpy as np
 from upconv.errors import DatasetError
 from upconv.geometry import Camera
 from upconv.sources.recording import Rig
+from upconv.text_files import KeyedNumbers
 
 CAMERA_FRAME = "camera_color_left"
 CAMERA_HEIGHT_M = 1.65
@@ -15,16 +16,6 @@ LIDAR_HEIGHT_M = 1.73
 LEVEL_CAMERA_TO_GROUND = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, CAMERA_HEIGHT_M], [0, 0, 0, 1]])
 _LIDAR_TO_GROUND = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, LIDAR_HEIGHT_M], [0, 0, 0, 1]])
 _ROAD_TO_GROUND = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
-
-
-def read_lines(path: Path) -> list[str]:
-    """The lines that are not blank."""
-    try:
-        return [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-    except OSError as error:
-        raise DatasetError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise DatasetError(f"{path}: is not UTF-8 text; save it as that") from None
 
 
 def raw_rig(drive: Path) -> Rig:
@@ -47,7 +38,7 @@ def odometry_rig(pictures: Path, size: tuple[int, int]) -> Rig:
     """For a sequence's folder image_2 or image_0."""
     file = _File(pictures.parent / "calib.txt")
     camera, shift = file.camera(f"P{pictures.name[-1]}", size)
-    if "Tr" not in file.entries:
+    if "Tr" not in file:
         return Rig(CAMERA_FRAME, camera, LEVEL_CAMERA_TO_GROUND)
     return Rig(CAMERA_FRAME, camera, _LIDAR_TO_GROUND @ np.linalg.inv(shift @ file.transform("Tr", 4)))
 
@@ -58,32 +49,20 @@ def road_rig(picture: Path, size: tuple[int, int]) -> Rig:
         return Rig(CAMERA_FRAME)
     file = _File(path)
     camera, shift = file.camera("P2", size)
-    if "Tr_cam_to_road" not in file.entries:
+    if "Tr_cam_to_road" not in file:
         return Rig(CAMERA_FRAME, camera, LEVEL_CAMERA_TO_GROUND)
     to_road = file.transform("Tr_cam_to_road", 4) @ np.linalg.inv(shift @ file.transform("R0_rect", 3))
     return Rig(CAMERA_FRAME, camera, _ROAD_TO_GROUND @ to_road)
 
 
-class _File:
-    """Lines of the form `KEY: NUMBERS`."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.entries = {key.strip(): text for key, _, text in (line.partition(":") for line in read_lines(path))}
-
-    def numbers(self, key: str, *shape: int) -> np.ndarray:
-        try:
-            return np.asarray_chkfinite(self.entries[key].split(), float).reshape(shape)
-        except (KeyError, ValueError):
-            raise DatasetError(f"{self._path}: needs a line '{key}:' with {np.prod(shape)} numbers") from None
-
+class _File(KeyedNumbers):
     def transform(self, key: str, columns: int, shift: str | None = None) -> np.ndarray:
         matrix = np.eye(4)
         matrix[:3, :columns] = self.numbers(key, 3, columns)
         if shift:
             matrix[:3, 3] = self.numbers(shift, 3)
         if abs(np.linalg.det(matrix) - 1) > 0.01:
-            raise DatasetError(f"{self._path}: {key} is not a rotation")
+            raise DatasetError(f"{self.path}: {key} is not a rotation")
         return matrix
 
     def camera(self, key: str, size: tuple[int, int]) -> tuple[Camera, np.ndarray]:
@@ -91,7 +70,7 @@ class _File:
         projection = self.numbers(key, 3, 4)
         (fx, _, cx), (_, fy, cy) = projection[:2, :3].tolist()
         if min(*size, fx, fy) < 1 or projection[2, 2] != 1:
-            raise DatasetError(f"{self._path}: {key}, at {size[0]}×{size[1]} pixels, does not describe a camera")
+            raise DatasetError(f"{self.path}: {key}, at {size[0]}×{size[1]} pixels, does not describe a camera")
         camera, shift = Camera(*size, fx, fy, cx, cy), np.eye(4)
         shift[:3, 3] = np.linalg.solve(camera.matrix, projection[:, 3])
         return camera, shift
