@@ -10,7 +10,7 @@ from upconv import UpconvError, pictures
 from upconv.overlay import annotated, colour, overlay
 from upconv.pictures import read_ids, read_picture
 from upconv.taxonomy import PARTS, SCENE
-from upconv.video import VideoWriter, read_video
+from upconv.video import Video, VideoWriter
 
 UPRIGHT = np.zeros((32, 48, 3), np.uint8)
 UPRIGHT[:16, :16] = 200, 120, 40
@@ -59,8 +59,8 @@ def test_a_video_of_odd_size_keeps_its_frames_colours_and_rate(tmp_path):
     with VideoWriter(tmp_path / "a: b.mp4", 12.5) as video:
         for _ in range(5):
             video.write(UPRIGHT[:31, :47])
-    frames = list(read_video(tmp_path / "a: b.mp4"))
-    assert [fps for _, fps in frames] == [12.5] * 5
+    frames = list(Video(tmp_path / "a: b.mp4"))
+    assert [time_s for _, time_s in frames] == pytest.approx(np.arange(5) / 12.5)
     np.testing.assert_allclose(frames[-1][0][4, 4], UPRIGHT[4, 4], atol=8)
 
 
@@ -78,7 +78,7 @@ def test_a_phone_video_is_turned_upright(tmp_path):
         stream.set_display_rotation(-90)  # to be shown a quarter turn clockwise
         frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(UPRIGHT)), format="rgb24")
         container.mux([*stream.encode(frame), *stream.encode()])
-    [(rgb, _)] = read_video(tmp_path / "phone.mp4")
+    [(rgb, _)] = Video(tmp_path / "phone.mp4")
     assert np.abs(rgb.astype(int) - UPRIGHT).mean() < 5
 
 
@@ -109,15 +109,15 @@ def write_video(path, codec, sound_s=0, **options):
 )
 def test_a_whole_video_is_read_and_a_cut_off_one_is_refused(tmp_path, name, codec, options, share):
     path = write_video(tmp_path / name, codec, **options)
-    assert len(list(read_video(path))) == 20
+    assert len(list(Video(path))) == 20
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
     with pytest.raises(UpconvError, match="is cut off"):
-        list(read_video(path))
+        list(Video(path))
 
 
 @pytest.mark.parametrize("name", ["a.mov", "a.mkv"])
 def test_sound_that_outlasts_the_pictures_is_no_damage(tmp_path, name):
-    assert len(list(read_video(write_video(tmp_path / name, "libx264", sound_s=5)))) == 20
+    assert len(list(Video(write_video(tmp_path / name, "libx264", sound_s=5)))) == 20
 
 
 def test_an_overlay_tints_only_labelled_parts():

@@ -11,7 +11,7 @@ from road_seg_node.synthetic import SyntheticDrive
 from upconv import Segmenter
 from upconv.pictures import read_ids, read_picture
 from upconv.segment_files import Options, segment_files
-from upconv.video import VideoWriter, read_video
+from upconv.video import Video, VideoWriter
 from upconv.workers import Workers
 
 
@@ -77,7 +77,7 @@ def test_a_video_gives_numbered_labels_and_none_stay_from_a_longer_take(segment,
     for frames in (3, 2):
         segment(video(tmp_path / "clip.mp4", frames), out=tmp_path / "out")
     assert names(tmp_path / "out/clip") == ["000000.png", "000001.png"]
-    assert len(list(read_video(tmp_path / "out/overlays/clip.mp4"))) == 2
+    assert len(list(Video(tmp_path / "out/overlays/clip.mp4"))) == 2
 
 
 def test_frames_worked_on_side_by_side_keep_their_order_and_their_own_results(segment, tmp_path):

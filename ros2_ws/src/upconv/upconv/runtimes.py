@@ -9,9 +9,10 @@ import importlib.util
 import os
 import sys
 import threading
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -21,6 +22,7 @@ DEVICES = ("cpu", "cuda")
 _SHAPES_KEPT = 2  # each holds a copy of the weights
 _CUDA = "CUDAExecutionProvider"
 _NO_GPU = "device 'cuda' is not available: ONNX Runtime found no usable NVIDIA GPU, or not the CUDA and cuDNN it needs"
+_importing = threading.Lock()
 
 
 class Runtime(Protocol):
@@ -52,14 +54,15 @@ def _open_checkpoint(path: Path, threads: int | None, device: str) -> Runtime:
 
 def import_openvino() -> ModuleType:
     """OpenVINO, which falls back on a silent stub when it cannot import its telemetry package."""
-    hide = "openvino_telemetry" not in sys.modules
-    if hide:
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-    try:
-        return importlib.import_module("openvino")
-    finally:
+    with _importing:
+        hide = "openvino_telemetry" not in sys.modules
         if hide:
-            del sys.modules["openvino_telemetry"]
+            sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+        try:
+            return importlib.import_module("openvino")
+        finally:
+            if hide:
+                del sys.modules["openvino_telemetry"]
 
 
 def import_onnxruntime() -> ModuleType:
@@ -78,6 +81,9 @@ def compile_openvino(model: Any, threads: int | None, **settings: Any) -> Any:
 class OpenVino:
     """Compiles for each input shape as it comes, because fixed shapes run faster."""
 
+    _turn: ClassVar[AbstractContextManager] = threading.Lock()
+    """Two threads that make the process's first call at once can deadlock, so all take turns until one is done."""
+
     def __init__(self, path: Path, threads: int | None, **settings: Any) -> None:
         try:
             self._model = import_openvino().Core().read_model(path.read_bytes())
@@ -92,8 +98,10 @@ class OpenVino:
         return self._model.get_rt_info(where).astype(str) if self._model.has_rt_info(where) else ""
 
     def __call__(self, batch: np.ndarray) -> list[np.ndarray]:
-        with self._lock:
-            return list(self._request_for(batch.shape).infer([batch]).to_tuple())
+        with self._lock, OpenVino._turn:
+            outputs = list(self._request_for(batch.shape).infer([batch]).to_tuple())
+        OpenVino._turn = nullcontext()
+        return outputs
 
     def _compile(self, shape: tuple[int, ...]) -> Any:
         model = self._model.clone()

@@ -123,12 +123,6 @@ class Video:
             raise PictureError(f"{self._path}: {cause} ({error.strerror})") from error
 
 
-def read_video(path: Path) -> Iterator[tuple[np.ndarray, float]]:
-    """Each frame as upright RGB, with the video's mean frame rate."""
-    video = Video(path)
-    return ((rgb, video.fps) for rgb, _ in video)
-
-
 def _declared_s(stream: Any) -> float:
     """The length that the header states, or 0 for formats where FFmpeg only estimates it."""
     container = stream.container

@@ -2,11 +2,10 @@
 
 import os
 import queue
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -28,8 +27,6 @@ class Workers:
         self._load = lambda: Segmenter.load(model, cores // self._count, device)
         self._idle: queue.LifoQueue[Segmenter] = queue.LifoQueue()
         self._idle.put(self._load())
-        # OpenVINO can deadlock when two threads make its first call at once, so they take turns until one is done.
-        self._turn: AbstractContextManager = threading.Lock()
 
     def segment(self, rgb: np.ndarray) -> Segmentation:
         """For the workers to call. A Segmenter serves one thread at a time, so each takes its own."""
@@ -38,10 +35,7 @@ class Workers:
         except queue.Empty:
             segmenter = self._load()
         try:
-            with self._turn:
-                result = segmenter(rgb)
-            self._turn = nullcontext()
-            return result
+            return segmenter(rgb)
         finally:
             self._idle.put(segmenter)
 
