@@ -11,6 +11,7 @@ import numpy as np
 from lifecycle_msgs.srv import ChangeState
 from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.publisher import Publisher
@@ -65,8 +66,9 @@ class CameraNode(LifecycleNode):
 
     def start(self, *outputs: Output) -> None:
         """Advertise the common outputs and these, then subscribe."""
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)  # the executor would poll each for every frame
         self._outputs = {
-            output: self.create_publisher(output.kind, output.topic, OUTPUT_QUEUE)
+            output: self.create_publisher(output.kind, output.topic, OUTPUT_QUEUE, event_callbacks=quiet)
             for output in (
                 Output("~/labels", Image, Analysis.labels_image),
                 Output("~/confidence", Image, Analysis.confidence_image),

@@ -58,7 +58,8 @@ class Intake:
         just_begun = self._first_image_s is None or now_s - self._first_image_s < PATIENCE_S
         if wants_camera and just_begun and self._awaits_calibration():
             return None
-        partner_name = "right/image" if self._stereo else "depth"
+        source = self._depth_source()
+        stereo, partner_name = source == "right/image", source or "depth"
         expected = wants_depth and self.inputs[partner_name].has_publisher
         if (pair := self._pairing.take(now_s, expected)) is None:
             return None
@@ -74,12 +75,11 @@ class Intake:
         info = self._infos.get("camera_info")
         frame_ids = (each.header.frame_id for each in (image, info) if each is not None)
         header = Header(stamp=image.header.stamp, frame_id=next(filter(None, frame_ids), ""))
-        right_info = self._infos.get("right/camera_info") if self._stereo else None
-        if self._stereo and right_info is None:
+        right_info = self._infos.get("right/camera_info") if stereo else None
+        if stereo and right_info is None:
             self.complain("right/camera_info", "no calibration has arrived; going on without depth")
             partner = None
-        measures_depth = self._offered("depth") or self._offered("right/image")
-        return Frame(header, rgb, info, right_info, self._rectified, partner, measures_depth, self.complain)
+        return Frame(header, rgb, info, right_info, self._rectified, partner, bool(source), self.complain)
 
     def complain(self, name: str, problem: str) -> None:
         """Warn about an input, but not again for a while."""
@@ -87,13 +87,10 @@ class Intake:
             self._complained_s[name] = time.monotonic()
             self._node.get_logger().warning(f"{self.inputs[name].topic if name in self.inputs else name}: {problem}")
 
-    @property
-    def _stereo(self) -> bool:
-        """Whether the right camera's image stands in for depth, which nobody has offered."""
-        return not self._offered("depth") and self._offered("right/image")
-
-    def _offered(self, name: str) -> bool:
-        return bool(self.inputs[name].sent or self.inputs[name].has_publisher)
+    def _depth_source(self) -> str | None:
+        """The right camera's image stands in for depth that nobody has offered."""
+        names = ("depth", "right/image")
+        return next((name for name in names if self.inputs[name].sent or self.inputs[name].has_publisher), None)
 
     def _awaits_calibration(self) -> bool:
         names = ("camera_info", "right/camera_info")
@@ -105,6 +102,6 @@ class Intake:
             self._pairing.add_image(message)
         elif name.endswith("camera_info"):
             self._infos[name] = self._from_file.get(name, message)
-        elif (name == "right/image") == self._stereo:
+        elif name == self._depth_source():
             self._pairing.add_partner(message)
         self._on_arrival()
