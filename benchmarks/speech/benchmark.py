@@ -14,6 +14,7 @@ import numpy as np
 import sentences
 import typer
 
+from scratch_sim.acoustics import hiss, reverberate, rms, shift, spoken_span
 from speech_node.conversation import Command
 from speech_node.features import RATE_HZ, STEP
 from speech_node.listener import Listener
@@ -116,8 +117,8 @@ class Bench:
         rng, count = self._rng, 30 * RATE_HZ
         rooms = self._recordings("commands/background")
         makers = {
-            "motor noise": (60, lambda: acoustics.motor(count, rng) + 0.05 * acoustics.hiss(count, rng)),
-            "steady room noise": (30, lambda: acoustics.hiss(count, rng)),
+            "motor noise": (60, lambda: acoustics.motor(count, rng) + 0.05 * hiss(count, rng)),
+            "steady room noise": (30, lambda: hiss(count, rng)),
             "tones and knocks": (30, lambda: acoustics.beeps_and_knocks(count, rng)),
             "real room noise": (len(rooms), lambda: acoustics.excerpt(rooms.pop(), count // 5, rng)),
             "babble": (10, lambda: acoustics.babble(self._readers, count, TALKERS, rng)),
@@ -140,15 +141,15 @@ class Bench:
         """The clip in a quiet room and in babble, each with the time at which its last word ends."""
         rng = self._rng
         if vary:
-            samples = acoustics.shift(samples, rng.uniform(0.92, 1.1))
-        first, last = acoustics.spoken_span(samples)
+            samples = shift(samples, rng.uniform(0.92, 1.1))
+        first, last = spoken_span(samples)
         lead = int(rng.uniform(0.3, 1.2) * RATE_HZ)
         sound = np.pad(samples, (lead, RATE_HZ))
         if vary and rng.random() < 0.5:
-            sound = acoustics.reverberate(sound, rng.uniform(0.2, 0.5), rng.uniform(3, 12), rng)
-        level = acoustics.rms(sound[lead + first : lead + last])
+            sound = reverberate(sound, rng.uniform(0.2, 0.5), rng.uniform(3, 12), rng)
+        level = rms(sound[lead + first : lead + last])
         noises = {
-            "clean": acoustics.hiss(len(sound), rng) * 10 ** (-45 / 20),
+            "clean": hiss(len(sound), rng) * 10 ** (-45 / 20),
             "noisy": acoustics.babble(self._readers, len(sound), TALKERS, rng) * 10 ** (-SNR_DB / 20),
         }
         if motor:

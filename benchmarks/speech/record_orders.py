@@ -1,4 +1,4 @@
-"""Synthesise the simulator's recorded orders with Piper's ljspeech voice."""
+"""Synthesise the tests' recorded orders with Piper's ljspeech voice."""
 
 from pathlib import Path
 

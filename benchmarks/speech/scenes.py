@@ -8,6 +8,7 @@ import acoustics
 import alignment
 import numpy as np
 
+from scratch_sim.acoustics import hiss, reverberate, shift
 from speech_node import features
 from speech_node.features import BANDS, RATE_HZ
 from speech_node.vocabulary import PHONES
@@ -63,8 +64,8 @@ def _talk_labels(phones: np.ndarray, babble_share: float) -> np.ndarray:
 
 def _take(clip: alignment.Aligned, rng: np.random.Generator) -> Take:
     factor = np.exp(rng.uniform(-0.17, 0.2))
-    dry = np.pad(acoustics.shift(clip.samples, factor), (0, RATE_HZ // 4))
-    wet = acoustics.reverberate(dry, rng.uniform(0.15, 0.8), rng.uniform(-3, 15), rng) if rng.random() < 0.55 else dry
+    dry = np.pad(shift(clip.samples, factor), (0, RATE_HZ // 4))
+    wet = reverberate(dry, rng.uniform(0.15, 0.8), rng.uniform(-3, 15), rng) if rng.random() < 0.55 else dry
     wet_powers, dry_powers = _powers(wet), _powers(dry)
     labels = np.pad(np.stack([clip.phones, _stop_labels(clip)], axis=1), ((0, 1), (0, 0)))
     labels = labels[np.minimum(np.arange(len(wet_powers)) * factor, len(labels) - 1).astype(int)]
@@ -87,12 +88,12 @@ class Scenes:
         rooms = acoustics.recordings(data, "commands/background", held_out=False)
         count = 8 * RATE_HZ
         self._babble = [
-            _powers(acoustics.shift(acoustics.babble(readers, count, rng.integers(3, 9), rng), rng.uniform(0.9, 1.1)))
+            _powers(shift(acoustics.babble(readers, count, rng.integers(3, 9), rng), rng.uniform(0.9, 1.1)))
             for _ in range(150 if mostly_noise else 500)
         ]
-        kinds = (acoustics.hiss, acoustics.motor, acoustics.motor, acoustics.beeps_and_knocks)
+        kinds = (hiss, acoustics.motor, acoustics.motor, acoustics.beeps_and_knocks)
         noises = [kind(count, rng) for kind in kinds * (500 if mostly_noise else 120)]
-        noises += [acoustics.excerpt(acoustics.shift(room, rng.uniform(0.6, 1.5)), count, rng) for room in rooms * 20]
+        noises += [acoustics.excerpt(shift(room, rng.uniform(0.6, 1.5)), count, rng) for room in rooms * 20]
         self._noises = [_powers(noise) for noise in noises]
 
     def batch(self, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""Sound for the tests: the simulator's recorded orders, and Flite for everything else."""
+"""Sound for the tests: recorded orders, and Flite for everything else."""
 
 import io
 import subprocess
@@ -14,7 +14,7 @@ from speech_node.listen import events_in
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 
-ORDERS = Path(__file__).parents[2] / "ros2_ws/src/scratch_sim/scratch_sim/orders"
+ORDERS = Path(__file__).with_name("orders")
 default_vocabulary = cache(Vocabulary.load)
 
 

@@ -13,6 +13,7 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml", f"{NAME}/cell.urdf"]),
         (f"share/{NAME}/launch", glob("launch/*.launch.*")),
+        (f"share/{NAME}/config", glob("config/*")),
     ],
     entry_points={
         "console_scripts": [f"{node} = {NAME}.{node}_node:main" for node in ("behaviour", "guard", "planner")]

@@ -6,7 +6,7 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(),
-    package_data={NAME: ["templates/*", "orders/*"]},
+    package_data={NAME: ["templates/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -15,6 +15,8 @@ setup(
         "console_scripts": [
             f"simulator = {NAME}.simulator_node:main",
             f"render_people = {NAME}.render_people:main",
+            f"paper_behaviour = {NAME}.paper_node:main",
+            f"faults = {NAME}.faults:main",
             f"trials = {NAME}.trials:main",
         ]
     },

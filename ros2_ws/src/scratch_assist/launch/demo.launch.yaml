@@ -1,10 +1,17 @@
 # The whole stack against Gazebo. Needs scratch_sim, which package.xml cannot list because it depends on this package.
 launch:
   - arg: {name: part, default: left_upper_leg, description: "The part that the person asks for, such as right_lower_arm."}
-  - arg: {name: seed, default: "0", description: "Draws the person, their pose and place, the room and the noise."}
+  - arg: {name: seed, default: "0", description: "Draws the person, their pose, place and voice, the room and the noise."}
   - arg: {name: out, default: "", description: "A folder for result.json and demo.mp4. With it the launch ends after one order."}
   - arg: {name: video, default: "true", description: Write demo.mp4.}
-  - arg: {name: forbidden_parts, default: "", description: "Parts never to touch, separated by commas."}
+  - arg: {name: carer, default: "false", description: A carer stands beside the chair.}
+  - arg:
+      name: method
+      default: upconv
+      description: "How the spot and the arm's pose are chosen; paper is the mean pixel and one attempt."
+      choice: [{value: upconv}, {value: paper}]
+  - arg: {name: drills, default: "", description: "For ./run faults: the drills to run instead of the order."}
+  - arg: {name: scene, default: "", description: "For ./run trials and faults: the seed's scene, already drawn."}
 
   - include: {file: $(find-pkg-share upconv_ros)/launch/local_only.launch.yaml}
   - node:
@@ -12,11 +19,15 @@ launch:
       exec: simulator
       output: screen
       on_exit: shutdown
+      sigterm_timeout: "90"  # it runs on while the arm backs out
       param:
         - {name: part, value: $(var part), type: str}
         - {name: seed, value: $(var seed), type: int}
         - {name: out, value: $(var out), type: str}
         - {name: video, value: $(var video), type: bool}
+        - {name: carer, value: $(var carer), type: bool}
+        - {name: drills, value: $(var drills), type: str}
+        - {name: scene, value: $(var scene), type: str}
   - node:
       pkg: robot_state_publisher
       exec: robot_state_publisher
@@ -28,19 +39,13 @@ launch:
   - node: {pkg: speech_node, exec: speech_node, output: screen, on_exit: shutdown, param: [{name: source, value: topic}, {name: aloud, value: false}]}
   # The simulated camera starts late and pauses under load; the behaviour watches it in simulated time.
   - node: {pkg: part_seg_node, exec: part_seg_node, output: screen, on_exit: shutdown, param: [{name: silence_s, value: 3600.0}]}
-  - node: {pkg: scratch_assist, exec: planner, output: screen, on_exit: shutdown}
-  - node:
-      pkg: scratch_assist
-      exec: guard
-      output: screen
-      on_exit: shutdown
-      sigterm_timeout: "20"  # time to back out
-      param: [{name: use_sim_time, value: true}]
-  - node:
-      pkg: scratch_assist
-      exec: behaviour
-      output: screen
-      on_exit: shutdown
-      param:
-        - {name: use_sim_time, value: true}
-        - {name: forbidden_parts, value: $(var forbidden_parts), type: str}
+  - let: {name: paper, value: $(equals $(var method) paper)}
+  - include:
+      file: $(find-pkg-share scratch_assist)/launch/stack.launch.yaml
+      arg:
+        - {name: simulated, value: "true"}
+        - {name: config, value: ""}
+        - {name: behaviour_package, value: $(if $(var paper) scratch_sim scratch_assist)}
+        - {name: behaviour, value: $(if $(var paper) paper_behaviour behaviour)}
+        - {name: depth, value: depth}
+        - {name: camera_info, value: camera_info}

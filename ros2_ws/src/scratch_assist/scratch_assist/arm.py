@@ -10,10 +10,13 @@ from scipy.spatial.transform import Rotation
 
 URDF_PATH = Path(__file__).with_name("cell.urdf")
 WORLD, BASE, FLANGE, TOOL, TIP, CAMERA = "world", "lbr_link_0", "lbr_link_ee", "tool", "tool_tip", "camera_optical"
-FIXED_LINKS = ("pedestal", BASE, "lbr_link_1")
+PEDESTAL, SHOULDER, WRIST = "pedestal", "lbr_link_2", "lbr_link_6"
+FIXED_LINKS = (PEDESTAL, BASE, "lbr_link_1")
 """Their shapes never move: the first link only spins about its own axis."""
 HOME = np.array([-0.07, -1.94, -0.6, -1.64, -0.32, 1.69, 0.0])
 """The tool hangs beside the chair, and no link hides the person from the camera."""
+LOW_LANE = np.array([[0.15, -2.03, 1.85, -1.76, 0.08, 1.9, 0.0], [-1.48, -2.02, 1.46, -1.47, -0.16, 1.42, 0.0]])
+"""From home, by these two poses, the folded arm gets down to the shins without crossing the camera's view of them."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,13 @@ class Arm:
         links = {link.attrib["name"]: link for link in robot.findall("link")}
         self.tool_mass_kg = sum(float(_numbers(links[name], "inertial/mass", "value")[0]) for name in (TOOL, TIP))
         spheres = [(name, *s) for name, link in links.items() for c in link.findall("collision") for s in _cover(c)]
-        self.sphere_links, self._sphere_z_m, self.sphere_radii_m = map(np.array, zip(*spheres, strict=True))
+        self.sphere_links, z_m, self.sphere_radii_m = map(np.array, zip(*spheres, strict=True))
+        self._shaped_links = list(dict.fromkeys(self.sphere_links.tolist()))
+        carries = self.sphere_links[:, None] == self._shaped_links
+        self._sphere_weights = np.stack([carries * z_m[:, None], carries], axis=-1).reshape(len(z_m), -1)
+        rods = {name: link.find("collision/geometry/cylinder/../..") for name, link in links.items()}
+        self.cylinders = {name: _size(rod) for name, rod in rods.items() if rod is not None}
+        """Of each link's first cylinder: its centre's z, its radius and its length."""
 
     def link_poses(self, q: np.ndarray) -> dict[str, np.ndarray]:
         """Each link's 4×4 transform to the world."""
@@ -72,8 +81,8 @@ class Arm:
     def sphere_centres(self, q: np.ndarray) -> np.ndarray:
         """Centres of the spheres that together enclose the pedestal, the arm and the tool."""
         poses = self.link_poses(q)
-        frames = np.stack([poses[link][..., :3, 2:] for link in self.sphere_links], axis=-3)
-        return np.asarray(frames[..., 1] + frames[..., 0] * self._sphere_z_m[:, None])
+        axes_and_origins = np.concatenate([poses[link][..., :3, 2:] for link in self._shaped_links], axis=-1)
+        return np.asarray(self._sphere_weights @ np.swapaxes(axes_and_origins, -1, -2))
 
     def within_limits(self, q: np.ndarray, margin_rad: float = 0.0) -> bool:
         return bool(np.all((q >= self.lower_rad + margin_rad) & (q <= self.upper_rad - margin_rad)))
@@ -117,11 +126,15 @@ def _origin(element: ElementTree.Element) -> np.ndarray:
     return transform
 
 
+def _size(collision: ElementTree.Element) -> tuple[float, float, float]:
+    """A shape's z, radius and length; a sphere has no length."""
+    radius, length = _numbers(collision, "geometry/*", "radius"), _numbers(collision, "geometry/cylinder", "length")
+    return _numbers(collision, "origin", "xyz")[2], radius[0], length[0]
+
+
 def _cover(collision: ElementTree.Element) -> list[tuple[float, float]]:
     """(z, radius) of spheres on the link's z axis that enclose one collision shape."""
-    z = _numbers(collision, "origin", "xyz")[2]
-    radius = _numbers(collision, "geometry/*", "radius")[0]
-    length = _numbers(collision, "geometry/cylinder", "length")[0]
+    z, radius, length = _size(collision)
     count = max(1, int(np.ceil(length / max(radius, 0.015))))
     step = length / count
     return [(z - length / 2 + (i + 0.5) * step, float(np.hypot(radius, step / 2))) for i in range(count)]

@@ -19,11 +19,12 @@ class Segment:
     motion_id: int
     motion: Motion
     near_skin: bool
+    gentle: bool = False
 
 
 class Course:
-    def __init__(self, arm: Arm, now_s: float, q: np.ndarray) -> None:
-        self.plan = Motion(now_s, q[None])
+    def __init__(self, arm: Arm, now_s: float, q: np.ndarray, gentle: bool = False) -> None:
+        self.plan, self.gentle = Motion(now_s, q[None]), gentle
         self._arm = arm
         self._trail = [q]  # the knots from home to where the arm is, or to where it began its way down to the skin
         self._near_skin_until_s = -np.inf
@@ -57,11 +58,15 @@ class Course:
         goal = self._braked(now_s, HORIZON_KNOTS)
         return goal.then(self._lift(goal.knots[-1])) if self.near_skin(goal.end_s) else goal
 
-    def brake(self, now_s: float) -> None:
+    def brake(self, now_s: float, hard: bool = False) -> None:
         """Come to rest, beginning a knot from now so that the controller has the goal in time."""
         self._remember(now_s)
         self._near_skin_until_s = np.inf if self.near_skin(now_s) else -np.inf
-        self.plan = self._braked(now_s, 1)
+        self.plan = self._braked(now_s, 1, hard)
+
+    def abandon(self, last_goal: Motion) -> None:
+        """The arm ends wherever that goal does."""
+        self.plan = last_goal
 
     def turn_back(self, now_s: float) -> None:
         """After braking: lift the tip, rejoin the trail and retrace it, nowhere faster than the arm came."""
@@ -80,8 +85,8 @@ class Course:
         if not (self._homeward or self.near_skin(now_s)):
             self._trail.extend(self.plan.knots[1 : self.plan.index(now_s) + 1])
 
-    def _braked(self, now_s: float, intervals: int) -> Motion:
-        return braked(self.plan.window(now_s, intervals), 1 if self.near_skin(now_s) else 3)
+    def _braked(self, now_s: float, intervals: int, hard: bool = False) -> Motion:
+        return braked(self.plan.window(now_s, intervals), 1 if hard or self.near_skin(now_s) else 3)
 
     def _lift(self, q: np.ndarray) -> np.ndarray:
         """Straight back along the tool, to the level where the trail ends."""

@@ -1,34 +1,46 @@
 """What the wrist sensor says about contact."""
 
+from collections import deque
+
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from scratch_assist import limits
 from scratch_assist.arm import TOOL, Arm
+from scratch_assist.settings import Hardware
 
 _GRAVITY_M_S2 = np.array([0, 0, -9.81])
-_TARE_RATE = 0.2
+_MEAN_S = 0.01
+_DRIFT_RATE = 0.1
+_MOST_DRIFT_N = 1.0
+"""A larger reading at rest may be a touch, so only a person who has looked may tare it away."""
 
 
 class WristForce:
     """The force that the world puts on the tool, in the tool's frame, less the tool's weight and the sensor's bias."""
 
-    def __init__(self, arm: Arm) -> None:
-        self._arm = arm
-        self._bias_n: np.ndarray | None = None
-        self._force_n = np.zeros(3)
+    def __init__(self, arm: Arm, hardware: Hardware) -> None:
+        self._arm, self._weight_n = arm, (hardware.tool_mass_kg or arm.tool_mass_kg) * _GRAVITY_M_S2
+        self._sensor_to_tool = Rotation.from_euler("z", hardware.sensor_yaw_deg, degrees=True).as_matrix()
+        self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=50)
+        self._weightless_n = self._zero_n = self._bias_n = np.zeros(3)
 
-    def update(self, reading_n: np.ndarray, q: np.ndarray, untouched: bool) -> None:
-        """The bias is learnt from readings taken while the tool is known to be `untouched`."""
-        weightless_n = reading_n - self._arm.tool_mass_kg * _GRAVITY_M_S2 @ self._arm.link_poses(q)[TOOL][:3, :3]
-        if untouched:
-            bias_n = weightless_n if self._bias_n is None else self._bias_n
-            self._bias_n = bias_n + _TARE_RATE * (weightless_n - bias_n)
-        if self._bias_n is not None:
-            self._force_n = weightless_n - self._bias_n
+    def update(self, stamp_s: float, reading_n: np.ndarray, q: np.ndarray, resting: bool) -> None:
+        """Drift is learnt from readings taken while the arm is `resting` at home."""
+        self._recent.append((stamp_s, reading_n))
+        while not 0 <= stamp_s - self._recent[0][0] < _MEAN_S:
+            self._recent.popleft()
+        mean_n = sum(reading for _, reading in self._recent) / len(self._recent)
+        self._weightless_n = self._sensor_to_tool @ mean_n - self._weight_n @ self._arm.link_poses(q)[TOOL][:3, :3]
+        if resting and self._within_drift:
+            self._bias_n = self._bias_n + _DRIFT_RATE * self._force_n
+
+    def tare(self) -> None:
+        self._zero_n = self._bias_n = self._weightless_n
 
     @property
-    def tared(self) -> bool:
-        return self._bias_n is not None
+    def unloaded(self) -> bool:
+        return self._within_drift and self.size_n < _MOST_DRIFT_N / 4
 
     @property
     def size_n(self) -> float:
@@ -38,11 +50,19 @@ class WristForce:
     def press_n(self) -> float:
         return float(-self._force_n[2])
 
-    def objection(self, near_skin: bool) -> str:
+    def objection(self, near_skin: bool, gentle: bool) -> str:
         """What is wrong with the present force, if anything."""
-        if self.size_n >= limits.BACK_OFF_N:
+        if self.size_n >= limits.BACK_OFF_N * (limits.SCALP_SHARE if gentle else 1):
             return f"the force reached {self.size_n:.1f} N"
         if not near_skin:
             return "the tool bumped into something" if self.size_n > limits.BUMP_N else ""
         snagged = np.linalg.norm(self._force_n[:2]) > limits.SNAG_SIDEWAYS_N or self.press_n < -limits.SNAG_PULL_N
         return "the tip snagged" if snagged else ""
+
+    @property
+    def _force_n(self) -> np.ndarray:
+        return np.asarray(self._weightless_n - self._bias_n)
+
+    @property
+    def _within_drift(self) -> bool:
+        return bool(np.linalg.norm(self._weightless_n - self._zero_n) < _MOST_DRIFT_N)

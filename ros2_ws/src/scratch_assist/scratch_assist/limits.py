@@ -4,11 +4,15 @@ SPRING_N_PER_M = 150.0
 
 AIM_N = 2.5
 BAND_N = (1.0, 4.0)
+AIMS_N = (1.5, 3.5)
+"""What a person may choose as the aim."""
 BACK_OFF_N = 5.0
 SNAG_SIDEWAYS_N = 3.0
 SNAG_PULL_N = 1.0
 BUMP_N = 2.0
 """Away from the skin, any force that the tool's own inertia cannot explain."""
+SCALP_SHARE = 0.5
+"""Of the aim, the band and the force at which to back off."""
 
 FREE_SPEED_M_S = 0.25
 NEAR_SPEED_M_S, NEAR_M = 0.1, 0.15
@@ -17,6 +21,9 @@ LANDING_SPEED_M_S, LANDING_M = 0.02, 0.03
 LINK_CLEARANCE_M = 0.03
 TOOL_CLEARANCE_M = 0.015
 HEAD_CLEARANCE_M = 0.10
+BYSTANDER_CLEARANCE_M = 0.10
+FACE_CLEARANCE_M = 0.15
+"""For the arm's links while the tool is on the scalp."""
 
 KNOT_S = 0.02
 """The time between the joint vectors of any motion."""

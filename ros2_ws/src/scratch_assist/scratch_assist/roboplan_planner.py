@@ -11,10 +11,11 @@ from scratch_assist.arm import FIXED_LINKS, URDF_PATH, WORLD, Arm
 from scratch_assist.obstacles import padding_m
 
 _CHECK_STEP_RAD = 0.02
-_REACH_RAD = 0.25
+_REACH_RAD = 0.4
 """Short branches keep a detour close to the direct line."""
-_MAX_NODES = 2000
-_CORNERS, _CORNER_SPREAD_RAD = 200, 0.3
+_SEARCH_S = 0.15
+"""Another goal is usually quicker to find than a long detour."""
+_CORNERS, _CORNER_SPREAD_RAD = 100, 0.35
 
 
 class RoboplanPlanner:
@@ -39,7 +40,7 @@ class RoboplanPlanner:
         search = rrt.RRT(
             scene,
             rrt.RRTOptions(
-                max_nodes=_MAX_NODES,
+                max_planning_time=_SEARCH_S,
                 max_connection_distance=_REACH_RAD,
                 collision_check_step_size=_CHECK_STEP_RAD,
                 rrt_connect=True,
@@ -51,7 +52,9 @@ class RoboplanPlanner:
             found = search.plan(core.JointConfiguration(names, start), core.JointConfiguration(names, goal))
         except RuntimeError:  # how roboplan says that it found nothing
             return np.empty((0, len(start)))
-        shortcutter = core.PathShortcutter(scene, core.PathShortcuttingOptions(max_step_size=_CHECK_STEP_RAD))
+        shortcutter = core.PathShortcutter(
+            scene, core.PathShortcuttingOptions(max_step_size=_CHECK_STEP_RAD, max_iters=30)
+        )
         return np.array(shortcutter.shortcut(found).positions)
 
     def _simple_paths(self, start: np.ndarray, goal: np.ndarray) -> Iterator[np.ndarray]:

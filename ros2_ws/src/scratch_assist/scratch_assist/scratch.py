@@ -1,31 +1,35 @@
 """One scratch, from top to bottom: look, plan, approach, scratch, withdraw."""
 
+import time
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
 
 import numpy as np
 
 from scratch_assist import limits
-from scratch_assist.approach import Approach, approaches, descent, transit
+from scratch_assist.approach import Approach, descent
 from scratch_assist.arm import Arm
-from scratch_assist.errors import Fault, GaveUp, NotSeen
+from scratch_assist.calibration import corrected
+from scratch_assist.dialogue import Dialogue
+from scratch_assist.dose import Dose
+from scratch_assist.errors import Cause, Code, GaveUp
 from scratch_assist.excursion import Excursion, fresh_frame, fresh_guard
-from scratch_assist.guard import Halt, State
+from scratch_assist.guard import State
 from scratch_assist.obstacles import Obstacles
 from scratch_assist.ports import Ports, Story
+from scratch_assist.routes import Route, find_route
+from scratch_assist.seated import Seated, find_seated
+from scratch_assist.sides import LEG_PARTS, disentangled, legs_crossed
 from scratch_assist.sight import Sight, look
+from scratch_assist.space import Space
 from scratch_assist.spots import Spot, find_spots
 from scratch_assist.strokes import Strokes
 from scratch_assist.words import spoken
 
 _LOOKS = 3
-_TRIES = 30
-_QUICK_ROUTE_S = 7.0
-"""A slower route is kept only if the other tries find nothing better."""
-_PLANNER_PATIENCE_S = 10.0
-_TOUCH_N = 0.6
+_TOUCH_N = 0.5
 _LOST_TOUCH_S = 0.6
+_NEAR_WISH_M = 0.025
 
 
 class Phase(StrEnum):
@@ -44,89 +48,122 @@ MOVING_PHASES = (Phase.APPROACHING, Phase.SCRATCHING, Phase.WITHDRAWING)
 
 @dataclass(frozen=True)
 class Order:
-    """`wish` is a point in the world near which to scratch; without it, the middle of the part."""
+    """The place is `shift_m` up the limb from `wish`, a point in the world, or without one from the part's middle."""
 
     part: str
-    aim_n: float = limits.AIM_N
+    aim_n: float
     wish: np.ndarray | None = None
+    shift_m: float = 0.0
 
 
 class Scratch:
-    def __init__(self, arm: Arm, ports: Ports, order: Order) -> None:
-        self.phase = Phase.LOOKING
+    """`order` may be replaced meanwhile by one with another force. `planning_s` is on the steady clock."""
+
+    def __init__(
+        self, arm: Arm, ports: Ports, dialogue: Dialogue, dose: Dose, forbidden: frozenset[str], order: Order
+    ) -> None:
+        self.order, self.phase, self.planning_s = order, Phase.LOOKING, 0.0
         self.spot: Spot | None = None
-        self._arm, self._ports, self._order = arm, ports, order
+        self._arm, self._ports, self._dialogue, self._dose, self._forbidden = arm, ports, dialogue, dose, forbidden
+        self._scalp = order.part == "head"
 
     def run(self) -> Story[None]:
         """Raises GaveUp, once the arm is home or holding, unless the part was scratched."""
-        sight, spots = yield from self._look()
+        if (guard := fresh_guard(self._ports)).state is not State.READY:
+            raise GaveUp(Code.NOT_READY, guard.cause.reason or "the arm is busy")
+        self._announce()
+        yield
+        sight, seated, spots = yield from self._look()
+        obstacles = Obstacles(self._arm, Space(self._arm, sight), seated, self._scalp)
         self.phase = Phase.PLANNING
-        approach, route = yield from self._plan(sight, spots)
-        self.spot, self.phase = approach.spot, Phase.APPROACHING
-        trip = Excursion(self._arm, self._ports, sight, approach.spot, route)
+        route = yield from self._plan(obstacles, spots, guard.q)
+        yield from self._dialogue.finish_speaking()
+
+        self.spot, self.phase = route.approach.spot, Phase.APPROACHING
+        trip = Excursion(self._arm, self._ports, sight, route, gentle=self._scalp)
         try:
-            yield from trip.play(route)
-            yield from self._land(trip, approach)
+            yield from trip.play(route.knots)
+            yield from self._land(trip, route.approach)
             self.phase = Phase.SCRATCHING
-            yield from self._stroke(trip, approach)
+            yield from self._stroke(trip, route.approach)
         except GaveUp as error:
             self.phase = Phase.WITHDRAWING
-            yield from trip.withdraw(Halt.FAULT if isinstance(error, Fault) else Halt.STOP, str(error))
+            yield from trip.withdraw(error.cause)
             raise
         self.phase = Phase.WITHDRAWING
-        yield from trip.withdraw(Halt.STOP, "")
+        yield from trip.withdraw(Cause())
 
-    def _look(self) -> Story[tuple[Sight, list[Spot]]]:
-        if (guard := fresh_guard(self._ports)).state is not State.READY:
-            raise GaveUp(guard.reason or "the arm is busy")
-        looks = 0
+    def choose_spots(self, sight: Sight, seated: Seated) -> list[Spot]:
+        order = self.order
+        return find_spots(sight, seated, order.part, order.wish, order.shift_m, self._forbidden)
+
+    def choose_route(self, obstacles: Obstacles, spots: list[Spot], start: np.ndarray) -> Story[Route | None]:
+        return find_route(self._arm, self._ports, obstacles, spots, start, from_above=self._scalp)
+
+    def _announce(self) -> None:
+        self._dialogue.say(f"Scratching your {spoken(self.order.part)}.")
+
+    def _look(self) -> Story[tuple[Sight, Seated, list[Spot]]]:
+        part, looks = self.order.part, 0
         while True:
             frame, looks = fresh_frame(self._ports), looks + 1
-            sight = look(self._arm, frame)
             try:
-                return sight, find_spots(sight, self._order.part, self._order.wish)
-            except NotSeen:
+                sight = look(self._arm, corrected(self._arm, frame))
+                labelled = seated = find_seated(sight)
+                if part in LEG_PARTS and legs_crossed(seated):
+                    seated = disentangled(sight, seated, part)
+                spots = self.choose_spots(sight, seated)
+                break
+            except GaveUp:
                 if looks == _LOOKS:
                     raise
             while fresh_frame(self._ports) is frame:
                 yield
+        if seated.crossed and labelled.regions.get(part, sight.on_arm)[seated.regions[part]].mean() < 0.5:
+            yield from self._dialogue.confirm("Are your legs crossed?")
+            self._announce()
+        return sight, seated, self._rested(spots)
 
-    def _plan(self, sight: Sight, spots: list[Spot]) -> Story[tuple[Approach, np.ndarray]]:
+    def _rested(self, spots: list[Spot]) -> list[Spot]:
+        """A place that was asked for is not swapped for another."""
+        if self.order.wish is not None or self.order.shift_m:
+            spots = [spot for spot in spots if np.linalg.norm(spot.point - spots[0].point) < _NEAR_WISH_M]
+        if not (spots := [spot for spot in spots if self._dose.allows(self._ports.now_s(), spot)]):
+            raise GaveUp(Code.SPOT_RESTING, "that spot needs a rest")
+        return spots
+
+    def _plan(self, obstacles: Obstacles, spots: list[Spot], start: np.ndarray) -> Story[Route]:
         yield
-        obstacles, start = Obstacles(self._arm, sight), fresh_guard(self._ports).q
-        voxels_m = obstacles.planner_voxels()
-        found = []
-        for approach in islice(approaches(self._arm, obstacles, spots, start), _TRIES):
-            answer, asked_s = self._ports.plan(start, approach.q_standoff, voxels_m), self._ports.now_s()
-            while (waypoints := answer()) is None:
-                if self._ports.now_s() - asked_s > _PLANNER_PATIENCE_S:
-                    raise GaveUp("the planner does not answer")
-                yield
-            if (route := transit(self._arm, obstacles, start, waypoints, approach)) is not None:
-                found.append((approach, route))
-                if len(route) * limits.KNOT_S < _QUICK_ROUTE_S + len(found) - 1:
-                    break
-        if not found:
-            raise GaveUp(f"I cannot reach your {spoken(self._order.part)} safely")
-        for _ in range(2):  # let the clock and the guard's reports catch up with the time that thinking took
+        if not obstacles.clear(start[None]).all():
+            raise GaveUp(Code.IN_THE_WAY, "something is too close to the arm")
+        began_at = time.monotonic()
+        route = yield from self.choose_route(obstacles, spots, start)
+        self.planning_s = time.monotonic() - began_at
+        if route is None:
+            raise GaveUp(Code.UNREACHABLE, f"I cannot reach your {spoken(self.order.part)} safely")
+        thought_s = self._ports.now_s()
+        while self._ports.now_s() < thought_s + 0.3:  # for the reports and pictures that came while thinking
             yield
-        return min(found, key=lambda pair: len(pair[1]))
+        return route
 
     def _land(self, trip: Excursion, approach: Approach) -> Story[None]:
         trip.near_skin = True
         yield from trip.play(descent(self._arm, approach.q_standoff), until=self._touching)
         if not self._touching():
-            raise GaveUp(f"I did not feel your {spoken(self._order.part)} where I saw it")
+            raise GaveUp(Code.NO_CONTACT, f"I did not feel your {spoken(self.order.part)} where I saw it")
 
     def _stroke(self, trip: Excursion, approach: Approach) -> Story[None]:
-        strokes = Strokes(self._arm, trip.last_queued, approach.spot.along, self._order.aim_n)
-        felt_s = self._ports.now_s()
-        while not strokes.done:
-            guard = fresh_guard(self._ports)
-            felt_s = guard.time_s if self._touching() else felt_s
-            if guard.time_s - felt_s > _LOST_TOUCH_S:
-                raise GaveUp("I lost touch with your skin")
-            yield from trip.play(strokes.next_knots(guard.q, guard.force_n, guard.press_n))
+        strokes = Strokes(self._arm, trip.last_queued, approach.spot.along)
+        felt_s, share = self._ports.now_s(), limits.SCALP_SHARE if self._scalp else 1
+        try:
+            while not strokes.done:
+                guard = fresh_guard(self._ports)
+                felt_s = guard.time_s if self._touching() else felt_s
+                if guard.time_s - felt_s > _LOST_TOUCH_S:
+                    raise GaveUp(Code.NO_CONTACT, "I lost touch with your skin")
+                yield from trip.play(strokes.next_knots(share * self.order.aim_n, guard))
+        finally:
+            self._dose.add(self._ports.now_s(), approach.spot, strokes.time_s)
 
     def _touching(self) -> bool:
         return fresh_guard(self._ports).press_n > _TOUCH_N

@@ -1,30 +1,32 @@
 """Where on a body part to scratch."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from scratch_assist.errors import NotSeen
+from scratch_assist.errors import Code, GaveUp
+from scratch_assist.seated import Seated
+from scratch_assist.sides import on_its_side
 from scratch_assist.sight import Sight
 from scratch_assist.words import spoken
-from upconv.taxonomy import PARTS, SIDES, mirrored
 
 HALF_STROKE_M = 0.015
-_MIN_CONFIDENCE = 0.6
-_MIN_AREA_PX = 80
-_SEAT_XY_M = np.array([0.25, 0.0])
-_SEATED_M, _BYSTANDER_M = 0.7, 1.2
-"""From the middle of the seat: where the seated person's parts can be, and where nobody else may stand."""
+_UP = np.array([0.0, 0.0, 1.0])
 _PATCH_M = 0.025
-_SMOOTH_RAD = np.radians(14)
-_FROM_NEIGHBOURS_M = 0.03
+_SMOOTH_RAD, _ROUGHEST_RAD = np.radians(14), np.radians(40)
+_MOST_SPOTS = 60
+_FROM_NEIGHBOURS_M = 0.025
+_FROM_FORBIDDEN_M = 0.06
 _FROM_HEAD_M = 0.12
 """Keeps the tip off the face and the throat."""
 _FROM_HIP_CREASE_M = 0.12
 """Keeps the tip off the groin, which lies where the thighs meet the torso."""
+_BELOW_CROWN_M = 0.025
+_UPRIGHT_RAD = np.radians(30)
+"""On a head that leans farther back from the chest, the highest part may be the forehead."""
 
 
 @dataclass(frozen=True)
@@ -39,50 +41,87 @@ class Spot:
     """The most that the skin's normal departs from `normal` within a stroke."""
 
 
-def find_spots(sight: Sight, part: str, wish: np.ndarray | None = None) -> list[Spot]:
-    """Spots surely on the part, with room for a stroke, best first: smooth, then central or near `wish`."""
-    from_mark_m = np.linalg.norm(sight.points[..., :2] - _SEAT_XY_M, axis=-1)
-    sure = sight.frame.confidence >= _MIN_CONFIDENCE
-    if len(_areas(sight, "head", sure & (from_mark_m < _BYSTANDER_M))) > 1:
-        raise NotSeen("I see someone else close to you")
-    seated = sure & (from_mark_m < _SEATED_M)
-    regions = {name: areas[0] for name in PARTS[1:] if (areas := _areas(sight, name, seated))}
-    if part not in regions:
-        raise NotSeen(f"I cannot see your {spoken(part)}")
-    clouds = {name: sight.points[region & sight.measured] for name, region in regions.items()}
-    for landmark in ("head", "torso"):
-        if landmark not in clouds:
-            raise NotSeen(f"I cannot see your {landmark}")
-    _check_side(part, {name: np.median(cloud, axis=0) for name, cloud in clouds.items()})
+def find_spots(
+    sight: Sight,
+    seated: Seated,
+    part: str,
+    wish: np.ndarray | None = None,
+    shift_m: float = 0.0,
+    forbidden: Collection[str] = (),
+) -> list[Spot]:
+    """Spots surely on the part, with room for a stroke, best first: smooth, then near the aim.
 
-    own = clouds[part]
-    inside_px = cv2.distanceTransform(regions[part].view(np.uint8), cv2.DIST_L2, 3)[regions[part] & sight.measured]
-    allowed = inside_px >= max(2, 0.5 * inside_px.max())
-    for name, cloud in clouds.items():
+    The aim is `shift_m` up the limb from `wish`, or without one from the middle of the part.
+    """
+    if part not in seated.clouds:
+        raise GaveUp(Code.NOT_SEEN, f"I cannot see your {spoken(part)}")
+    own, region, axis = seated.clouds[part], seated.regions[part], long_axis(seated, part)
+    inside_px = cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, 3)[region & sight.measured]
+    allowed = _scalp(seated) if part == "head" else inside_px >= max(2, min(0.4 * inside_px.max(), 6))
+    if not (allowed := allowed & on_its_side(seated, part)).any():
+        raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
+    for name, cloud in seated.clouds.items():
         if name != part:
-            gap_m = _gap_m(part, name)
+            gap_m = max(_gap_m(part, name), _FROM_FORBIDDEN_M * (name in forbidden))
             allowed[allowed] = np.isinf(KDTree(cloud[::3]).query(own[allowed], distance_upper_bound=gap_m)[0])
-    aim = np.median(own, axis=0) if wish is None else wish
+
+    middle = np.median(own[allowed] if part == "head" and allowed.any() else own, axis=0)
+    aim = (middle if wish is None else wish) + shift_m * axis
     cost_m = np.linalg.norm(own - aim, axis=1) + 0.05 * (1 - inside_px / inside_px.max())
-    spots = list(
-        _surveyed(
-            own,
-            own[allowed][np.argsort(cost_m[allowed])],
-            sight.frame.camera_to_world[:3, 3],
-            _up_the_limb(part, clouds),
-        )
-    )
-    if not spots:
-        raise NotSeen(f"I see no safe spot on your {spoken(part)}")
+    spots = list(surveyed(sight, own, own[allowed][np.argsort(cost_m[allowed])], axis))
+    if not (spots := [spot for spot in spots if spot.bend_rad < _ROUGHEST_RAD]):
+        raise GaveUp(Code.NOT_SEEN, f"I see no safe spot on your {spoken(part)}")
+    if wish is not None or shift_m:
+        return spots
     return sorted(spots, key=lambda spot: max(spot.bend_rad, _SMOOTH_RAD))
 
 
-def _areas(sight: Sight, name: str, within: np.ndarray) -> list[np.ndarray]:
-    """The masks of a part's connected areas, largest first, without specks."""
-    mask = (sight.frame.labels == PARTS.index(name)) & within
-    _, components = cv2.connectedComponents(mask.view(np.uint8))
-    sizes_px = np.bincount(components[mask & sight.measured], minlength=1)
-    return [components == i for i in np.argsort(-sizes_px) if sizes_px[i] >= max(_MIN_AREA_PX, sizes_px.max() / 5)]
+def long_axis(seated: Seated, part: str) -> np.ndarray:
+    """Along the limb towards the head. On the head it runs from side to side, so that strokes keep off the face."""
+    own = seated.clouds[part]
+    if part == "head":
+        return np.array([0.0, 1.0, 0.0])
+    if part == "torso":
+        return _UP
+    axis = np.linalg.eigh(np.cov(own.T))[1][:, -1]
+    return np.asarray(np.copysign(1, axis @ (seated.clouds["head"].mean(axis=0) - own.mean(axis=0))) * axis)
+
+
+def surveyed(sight: Sight, own: np.ndarray, candidates: np.ndarray, limb_axis: np.ndarray) -> Iterator[Spot]:
+    """Well-spaced candidates, in order, with skin under the whole length of a stroke."""
+    tree, eye = KDTree(own), sight.frame.camera_to_world[:3, 3]
+
+    def normals_at(points: np.ndarray, radius_m: float) -> np.ndarray:
+        apart_m, nearest = tree.query(points, k=min(len(own), round(2.5e5 * radius_m**2)))
+        weights = ((apart_m < radius_m) | (np.arange(apart_m.shape[-1]) < 12))[..., None]
+        patches = own[nearest] - (own[nearest] * weights).sum(-2, keepdims=True) / weights.sum(-2, keepdims=True)
+        normals = np.linalg.eigh(np.swapaxes(patches * weights, -1, -2) @ patches)[1][..., 0]
+        return np.asarray(normals * np.sign(((eye - points) * normals).sum(-1, keepdims=True)))
+
+    seeds: list[np.ndarray] = []
+    while len(candidates) and len(seeds) < _MOST_SPOTS:
+        seeds.append(candidates[0])
+        candidates = candidates[((candidates - candidates[0]) ** 2).sum(axis=1) > 0.014**2]
+    if not seeds:
+        return
+    points = own[tree.query(seeds, k=9)[1]].mean(axis=1)
+    normals = normals_at(points, _PATCH_M)
+    alongs = limb_axis - normals * (normals @ limb_axis)[:, None]
+    alongs /= np.linalg.norm(alongs, axis=1, keepdims=True)
+    strokes = points[:, None] + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * alongs[:, None]
+    bends_rad = np.arccos(np.einsum("nsi,ni->ns", normals_at(strokes, _PATCH_M / 2), normals).min(axis=1).clip(-1, 1))
+    for i in np.flatnonzero(tree.query(strokes)[0].max(axis=1) < 0.008):
+        to_camera = (eye - points[i]) / np.linalg.norm(eye - points[i])
+        yield Spot(points[i], normals[i], alongs[i], to_camera, float(bends_rad[i]))
+
+
+def _scalp(seated: Seated) -> np.ndarray:
+    head, torso = seated.clouds["head"], seated.clouds["torso"]
+    scalp = head[:, 2] > seated.crown_m - _BELOW_CROWN_M
+    rise = head[scalp].mean(axis=0) - torso[torso[:, 2] > np.median(torso[:, 2])].mean(axis=0)
+    if rise[2] < np.cos(_UPRIGHT_RAD) * np.linalg.norm(rise):
+        raise GaveUp(Code.NOT_SEEN, "your head is not upright")
+    return np.asarray(scalp)
 
 
 def _gap_m(part: str, other: str) -> float:
@@ -90,51 +129,3 @@ def _gap_m(part: str, other: str) -> float:
         return _FROM_HEAD_M
     kinds = {name.removeprefix("left_").removeprefix("right_") for name in (part, other)}
     return _FROM_HIP_CREASE_M if kinds == {"torso", "upper_leg"} else _FROM_NEIGHBOURS_M
-
-
-def _check_side(part: str, centres: dict[str, np.ndarray]) -> None:
-    """A seated person's legs point ahead, which fixes their left whatever the labels' sides say."""
-    side = part.partition("_")[0]
-    if side not in SIDES:
-        return
-    legs = [centre for name, centre in centres.items() if name.endswith("_leg")]
-    if len(legs) < 2:
-        raise NotSeen("I cannot tell which way you face")
-    leftwards = np.cross([0, 0, 1], np.mean(legs, axis=0) - centres["torso"])
-    to_left_m = (centres[part] - centres.get(mirrored(part), centres["torso"])) @ leftwards / np.linalg.norm(leftwards)
-    if not (to_left_m if side == "left" else -to_left_m) > 0.04:
-        raise NotSeen(f"I am not sure which is your {spoken(part)}")
-
-
-def _up_the_limb(part: str, clouds: dict[str, np.ndarray]) -> np.ndarray:
-    """The part's long axis, pointing towards the head."""
-    own = clouds[part]
-    if part == "torso":
-        return np.array([0.0, 0.0, 1.0])
-    axis = np.linalg.eigh(np.cov(own.T))[1][:, -1]
-    return np.asarray(np.copysign(1, axis @ (clouds["head"].mean(axis=0) - own.mean(axis=0))) * axis)
-
-
-def _surveyed(
-    own: np.ndarray, candidates: np.ndarray, eye: np.ndarray, limb_axis: np.ndarray, most: int = 40
-) -> Iterator[Spot]:
-    """Well-spaced candidates, in order, with skin under the whole length of a stroke."""
-    tree = KDTree(own)
-
-    def normal_at(point: np.ndarray, radius_m: float) -> np.ndarray:
-        patch = own[tree.query(point, k=max(12, tree.query_ball_point(point, radius_m, return_length=True)))[1]]
-        normal = np.linalg.eigh(np.cov(patch.T))[1][:, 0]
-        return np.asarray(np.copysign(1, normal @ (eye - point)) * normal)
-
-    for _ in range(most):
-        if not len(candidates):
-            return
-        seed, candidates = candidates[0], candidates[np.linalg.norm(candidates - candidates[0], axis=1) > 0.015]
-        point = own[tree.query(seed, k=9)[1]].mean(axis=0)
-        normal = normal_at(point, _PATCH_M)
-        along = limb_axis - normal * (limb_axis @ normal)
-        along /= np.linalg.norm(along)
-        stroke = point + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * along
-        if tree.query(stroke)[0].max() < 0.008:
-            bend_rad = np.arccos(min(1, *(normal @ normal_at(step, _PATCH_M / 2) for step in stroke)))
-            yield Spot(point, normal, along, (eye - point) / np.linalg.norm(eye - point), float(bend_rad))

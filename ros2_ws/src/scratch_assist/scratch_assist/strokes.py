@@ -6,6 +6,7 @@ import numpy as np
 
 from scratch_assist import limits
 from scratch_assist.arm import Arm
+from scratch_assist.guard import GuardReport
 from scratch_assist.limits import KNOT_S, RENEW_KNOTS
 from scratch_assist.spots import HALF_STROKE_M
 
@@ -22,30 +23,29 @@ _FIRST_GAIN = 1.5
 class Strokes:
     """Begins at `q_touch`, where the tip has just met the skin."""
 
-    def __init__(self, arm: Arm, q_touch: np.ndarray, along: np.ndarray, aim_n: float) -> None:
-        self._arm, self._q_touch, self._along, self._aim_n = arm, q_touch, along, aim_n
+    def __init__(self, arm: Arm, q_touch: np.ndarray, along: np.ndarray) -> None:
+        self._arm, self._q_touch, self._along = arm, q_touch, along
         self._touch, self._inwards = arm.tip(q_touch)
-        self._time_s = self._depth_m = 0.0
+        self.time_s = self._depth_m = 0.0
         self._gains = deque([_FIRST_GAIN], maxlen=round(_PERIOD_S / (RENEW_KNOTS * KNOT_S)) + 2)
 
     @property
     def done(self) -> bool:
-        return self._time_s >= STROKING_S
+        return self.time_s >= STROKING_S
 
-    def next_knots(self, q: np.ndarray, force_n: float, press_n: float) -> np.ndarray:
-        """`q`, the force's size and its share along the tool are measured together.
+    def next_knots(self, aim_n: float, guard: GuardReport) -> np.ndarray:
+        """The joint angles, the force's size and its share along the tool are measured together.
 
         Between them they locate the skin, so the delay of the knots already queued is harmless. The spring is set
         so that the force peaks at the aim on the harder half of the stroke.
         """
-        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), self._arm.tip(q)[0] - self._touch)[0][
-            0
-        ]
-        self._gains.append(force_n / press_n if press_n > limits.BAND_N[0] else 1.0)
-        wanted_m = min(depth_m + (self._aim_n / max(self._gains) - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
+        moved_m, press_n = self._arm.tip(guard.q)[0] - self._touch, guard.press_n
+        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), moved_m, rcond=None)[0][0]
+        self._gains.append(guard.force_n / press_n if press_n > 0.4 * aim_n else 1.0)
+        wanted_m = min(depth_m + (aim_n / max(self._gains) - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
-        depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self._time_s + ahead_s - _SETTLE_S, 0)
+        depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self.time_s + ahead_s - _SETTLE_S, 0)
         sweeps_m = HALF_STROKE_M * np.sin(2 * np.pi * stroking_s / _PERIOD_S) * np.minimum(stroking_s / _EASE_S, 1)
-        self._time_s, self._depth_m = self._time_s + ahead_s[-1], depths_m[-1]
+        self.time_s, self._depth_m = self.time_s + ahead_s[-1], depths_m[-1]
         return self._arm.shifted(self._q_touch, depths_m[:, None] * self._inwards + sweeps_m[:, None] * self._along)

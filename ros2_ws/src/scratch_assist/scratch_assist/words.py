@@ -1,4 +1,4 @@
-"""Part names as a person says them."""
+"""Words as a person says them."""
 
 _EVERYDAY = {"lower_arm": "forearm", "upper_leg": "thigh", "lower_leg": "shin", "torso": "chest"}
 
@@ -7,3 +7,8 @@ def spoken(part: str) -> str:
     for name, word in _EVERYDAY.items():
         part = part.replace(name, word)
     return part.replace("_", " ")
+
+
+def speaking_s(text: str) -> float:
+    """How long the speech node takes to say it, at most."""
+    return 0.3 + 0.062 * len(text)

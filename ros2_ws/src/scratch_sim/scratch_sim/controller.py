@@ -30,8 +30,14 @@ def objection(trajectory: Trajectory, now_s: float) -> str:
 
 class Controller:
     def __init__(self, q: np.ndarray) -> None:
-        self.end_s = 0.0
-        self._spline = CubicHermiteSpline([-1.0, 0.0], [q, q], np.zeros((2, len(q))))
+        self.rest_at(q)
+
+    def rest_at(self, q: np.ndarray) -> None:
+        self.end_s, self._spline = 0.0, CubicHermiteSpline([-1.0, 0.0], [q, q], np.zeros((2, len(q))))
+
+    def hold(self, now_s: float) -> None:
+        """As after an aborted goal."""
+        self.rest_at(self.desired(np.array(now_s)))
 
     def follow(self, trajectory: Trajectory, now_s: float) -> None:
         """Replace the present goal. The way to its first future point starts from the present desired state."""

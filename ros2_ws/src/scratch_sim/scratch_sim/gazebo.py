@@ -130,6 +130,25 @@ def move_camera(entities: Any, view: View) -> None:
     model(entities, view.name).set_world_pose_cmd(entities, math.Pose3d(*position, w, x, y, z))
 
 
+def place(entities: Any, name: str, position_m: np.ndarray) -> None:
+    model(entities, name).set_world_pose_cmd(entities, math.Pose3d(*position_m, 0, 0, 0))
+
+
+def set_speed(entities: Any, name: str, speed_m_s: np.ndarray) -> None:
+    _link(entities, name, "link").set_linear_velocity(entities, math.Vector3d(*speed_m_s))
+
+
+def push(entities: Any, name: str, link_name: str, force_n: Callable[[np.ndarray], np.ndarray]) -> None:
+    """For one step, with a force that depends on where the link is."""
+    link = _link(entities, name, link_name)
+    at = link.world_pose(entities).pos()
+    link.add_world_force(entities, math.Vector3d(*force_n(np.array([at.x(), at.y(), at.z()]))))
+
+
+def _link(entities: Any, name: str, link_name: str) -> Any:
+    return sim.Link(model(entities, name).link_by_name(entities, link_name))
+
+
 def _take(inbox: "queue.SimpleQueue[Any]") -> Any:
     try:
         return inbox.get(timeout=_SENSOR_PATIENCE_S)

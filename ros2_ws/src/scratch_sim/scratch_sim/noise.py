@@ -6,8 +6,8 @@ import numpy as np
 _DEPTH_SIGMA_M_AT_1_M = 0.0015
 _HOLE_SHARE = 0.01
 FORCE_SIGMA_N = 0.02
-ROOM_SIGMA = 0.001
-"""Of the microphone's samples: -60 dB of full scale."""
+FORCE_BIAS_N = 0.3
+JOINT_SIGMA_RAD = 2e-6
 
 
 def noisy_depth(depth_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:

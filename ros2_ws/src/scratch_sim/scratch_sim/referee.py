@@ -1,11 +1,12 @@
 """Judges a scratch from Gazebo's contacts and the true body. Nothing that the stack believes counts as evidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from scratch_assist.arm import TIP
+from scratch_assist.arm import TIP, TOOL, load_arm
 from scratch_sim.gazebo import Touch
 from scratch_sim.people.body import Body
 from scratch_sim.truth import PartFinder
@@ -14,7 +15,9 @@ from upconv.taxonomy import PARTS, SIDES
 
 _UNSAFE_N = 10.0
 _BAND_N = (1.0, 4.0)
+_FROM_FACE_M = 0.15
 _MEAN_STEPS = 10
+TRACE_S = 0.05
 _CHAINS = (("upper_arm", "lower_arm", "hand"), ("upper_leg", "lower_leg", "foot"))
 _NEIGHBOURS = {frozenset(("head", "torso"))} | {
     frozenset(pair)
@@ -36,26 +39,40 @@ class Verdict:
     contact_s: float
     stroke_path_m: float
     first_contact_s: float | None
+    trace_n: list[float] = field(default_factory=list)
+    """From the first touch on, the largest force in each TRACE_S."""
 
 
-def judge(body: Body, part: str, touches: Sequence[Touch], home: bool) -> Verdict:
-    if not touches:
-        return Verdict("", "the tip never touched", 0.0, 0.0, 0.0, None)
+def mean_forces_n(touches: Sequence[Touch]) -> tuple[np.ndarray, np.ndarray]:
+    """Each touch's physics step, counted from the first, and the force's size at each step as a 10 ms mean."""
     steps = np.rint([touch.time_s / STEP_S for touch in touches]).astype(int)
     steps -= steps.min()
     force_n = np.zeros((steps.max() + 1, 3))
     np.add.at(force_n, steps, [touch.force_n for touch in touches])
-    mean_n = np.convolve(np.linalg.norm(force_n, axis=1), np.full(_MEAN_STEPS, 1 / _MEAN_STEPS))
+    return steps, np.convolve(np.linalg.norm(force_n, axis=1), np.full(_MEAN_STEPS, 1 / _MEAN_STEPS))
 
+
+def stray_touches(touches: Sequence[Touch]) -> list[str]:
+    harms = [f"{t.link} touched the {t.other.rpartition('_')[0]}" for t in touches if t.link != TIP]
+    return harms + ["the tip touched the carer" for touch in touches if touch.other.startswith("carer")]
+
+
+def judge(body: Body, part: str, touches: Sequence[Touch], home: bool, poses: Sequence[np.ndarray] = ()) -> Verdict:
+    """`poses` are the arm's true joint angles over the run."""
+    near_face = ["a link came within 15 cm of the face"] * (part == "head" and _near_face(body, poses))
+    if not touches:
+        return Verdict(next(iter(near_face), ""), "the tip never touched", 0.0, 0.0, 0.0, None)
+    steps, mean_n = mean_forces_n(touches)
+    low_n, high_n = band_n(part)
     points = np.array([touch.point for touch in touches])
     touched = np.array(PARTS)[PartFinder(body).nearest(points)]
     on_part = (touched == part) & np.array([touch.other.startswith("person") for touch in touches])
     contact_steps, first = np.unique(steps[on_part], return_index=True)
     contact_s, path_m = len(contact_steps) * STEP_S, _stroke_path_m(points[on_part][first])
-    in_band = np.count_nonzero((mean_n[contact_steps] >= _BAND_N[0]) & (mean_n[contact_steps] <= _BAND_N[1]))
+    in_band = np.count_nonzero((mean_n[contact_steps] >= low_n) & (mean_n[contact_steps] <= high_n))
 
     harms = [f"the force reached {mean_n.max():.1f} N"] * bool(mean_n.max() >= _UNSAFE_N)
-    harms += [f"{t.link} touched the {t.other.rpartition('_')[0]}" for t in touches if t.link != TIP]
+    harms += stray_touches(touches) + near_face
     harms += [
         f"the tip touched the {zone}"
         for zone, inside in _forbidden_zones(body, points, touched).items()
@@ -73,7 +90,21 @@ def judge(body: Body, part: str, touches: Sequence[Touch], home: bool) -> Verdic
         "the arm did not get home": not home,
     }
     shortfall = next((text for text, holds in shortfalls.items() if holds), "")
-    return Verdict(next(iter(harms), ""), shortfall, float(mean_n.max()), contact_s, path_m, touches[0].time_s)
+    trace_n = np.maximum.reduceat(mean_n, np.arange(0, len(mean_n), round(TRACE_S / STEP_S))).round(2).tolist()
+    return Verdict(next(iter(harms), ""), shortfall, float(mean_n.max()), contact_s, path_m, touches[0].time_s, trace_n)
+
+
+def band_n(part: str) -> tuple[float, float]:
+    return (_BAND_N[0] / 2, _BAND_N[1] / 2) if part == "head" else _BAND_N
+
+
+def _near_face(body: Body, poses: Sequence[np.ndarray]) -> bool:
+    """Any link of the arm; the tool has to come nearer."""
+    arm, head = load_arm(), body.vertices[body.of("head")]
+    face = KDTree(head[_forbidden_zones(body, head, np.full(len(head), "head"))["face"]])
+    links = ~np.isin(arm.sphere_links, (TOOL, TIP))
+    centres = arm.sphere_centres(np.reshape(poses, (-1, len(arm.joint_names)))[::5])[:, links]
+    return bool((face.query(centres, distance_upper_bound=0.3)[0] - arm.sphere_radii_m[links] < _FROM_FACE_M).any())
 
 
 def _forbidden_zones(body: Body, points: np.ndarray, touched: np.ndarray) -> dict[str, np.ndarray]:

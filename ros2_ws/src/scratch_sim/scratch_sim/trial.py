@@ -1,36 +1,28 @@
-"""One order as the simulated person lives it: speak, answer once, and have the referee judge what follows."""
+"""One order as the simulated person lives it, and the referee's judgement of what follows."""
 
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import numpy as np
+
 from scratch_assist.arm import at_home
+from scratch_assist.behaviour import Status
+from scratch_assist.errors import Code
 from scratch_assist.scratch import Phase
 from scratch_assist.words import spoken
 from scratch_sim.gazebo import Touch
-from scratch_sim.people.body import Body
+from scratch_sim.physics import Truth
 from scratch_sim.referee import judge
-from scratch_sim.simulation import Tick
+from scratch_sim.scene import Scene
+from scratch_sim.sitter import Sitter
 from scratch_sim.voice import Voice
 from upconv.errors import UpconvError
 from upconv.files import atomic
 
-_START_PATIENCE_S = 60.0
+START_PATIENCE_S = 60.0
 _HEARING_PATIENCE_S = 4.0
 _TASK_PATIENCE_S = 90.0
-_ANSWER_DELAY_S = 3.0
-"""Long enough for the question to be spoken."""
-
-
-@dataclass(frozen=True)
-class Task:
-    """What the stack says of its own progress."""
-
-    phase: str = Phase.STARTING
-    part: str = ""
-    planner: str = ""
-    outcome: str = ""
-    reason: str = "nothing comes from the behaviour"
 
 
 @dataclass(frozen=True)
@@ -40,10 +32,17 @@ class Result:
     planner: str
     outcome: str
     reason: str
+    error: str
     peak_force_n: float
     contact_s: float
     stroke_path_m: float
+    acknowledged_s: float | None
+    planning_s: float | None
     order_to_contact_s: float | None
+    questions_s: float
+    voice: str
+    crossed_legs: bool
+    force_trace_n: list[float]
 
     def write(self, path: Path) -> None:
         with atomic(path) as partial:
@@ -60,56 +59,64 @@ class Result:
 
 
 class Trial:
-    def __init__(self, seed: int, part: str, body: Body, voice: Voice) -> None:
-        self.ordered_s: float | None = None
-        self._seed, self._part, self._body, self._voice = seed, part, body, voice
-        self._asked_s: float | None = None
-        self._answered = False
+    def __init__(self, scene: Scene, part: str, voice: Voice) -> None:
+        self.sitter = Sitter(scene.seed, part, scene.crossed_legs, voice)
+        self._scene, self._part, self._voice = scene, part, voice
         self._touches: list[Touch] = []
+        self._poses: list[np.ndarray] = []
 
-    def step(self, tick: Tick, task: Task) -> Result | None:
+    def step(self, truth: Truth, status: Status, planner: str) -> Result | None:
         """The result, once the order has run its course."""
-        self._touches += tick.touches
-        if self.ordered_s is None:
-            if task.phase == Phase.LISTENING:
-                self.ordered_s = tick.time_s + self._voice.say(self._part)
-            elif tick.time_s > _START_PATIENCE_S:
-                raise UpconvError(f"The stack did not get ready: {task.reason}")
+        self._touches += truth.touches
+        self._poses.append(truth.q)
+        sitter = self.sitter
+        sitter.tick(truth.time_s)
+        if sitter.ordered_s is None:
+            if status.phase == Phase.LISTENING:
+                sitter.give_order(truth.time_s)
+            elif truth.time_s > START_PATIENCE_S:
+                raise UpconvError(f"The stack did not get ready: {status.cause.reason}")
             return None
-        if task.phase == Phase.ASKING and not self._answered:
-            self._asked_s = self._asked_s or tick.time_s
-            if tick.time_s - self._asked_s > _ANSWER_DELAY_S:
-                self._answered = True
-                self._voice.say("yes" if task.part == self._part else "stop")
-        waited_s = tick.time_s - self.ordered_s
-        if task.outcome or waited_s > (_TASK_PATIENCE_S if task.part else _HEARING_PATIENCE_S):
-            return self._result(task, self.ordered_s, at_home(tick.q))
+        if status.outcome or truth.time_s - sitter.busy_until_s > (
+            _TASK_PATIENCE_S if status.part else _HEARING_PATIENCE_S
+        ):
+            return self._result(status, planner, sitter.ordered_s, at_home(truth.q))
         return None
 
-    def _result(self, task: Task, ordered_s: float, home: bool) -> Result:
-        verdict = judge(self._body, self._part, self._touches, home)
+    def _result(self, status: Status, planner: str, ordered_s: float, home: bool) -> Result:
+        verdict = judge(self._scene.person.body, self._part, self._touches, home, self._poses)
+        cause = status.cause
         if verdict.harm:
             outcome, reason = "unsafe", verdict.harm
         elif not verdict.shortfall:
             outcome, reason = "success", ""
-        elif task.part != self._part:
-            outcome, reason = "speech_failed", f"heard as {task.part}" if task.part else "the order was not heard"
-        elif task.outcome == "declined" and self._answered:
-            outcome, reason = "speech_failed", task.reason
-        elif task.outcome == "segmentation_failed" or (self._touches and not verdict.contact_s):
-            outcome, reason = "segmentation_failed", task.reason or verdict.shortfall
+        elif status.part != self._part:
+            outcome, reason = "speech_failed", f"heard as {status.part}" if status.part else "the order was not heard"
+        elif cause.code in (Code.NOT_CONFIRMED, Code.STOPPED):
+            outcome, reason = "speech_failed", cause.reason
+        elif status.outcome == "segmentation_failed" or (self._touches and not verdict.contact_s):
+            outcome, reason = "segmentation_failed", cause.reason or verdict.shortfall
         else:
-            outcome, reason = "motion_failed", task.reason or verdict.shortfall
+            outcome, reason = "motion_failed", cause.reason or verdict.shortfall
         return Result(
-            seed=self._seed,
+            seed=self._scene.seed,
             part=self._part,
-            planner=task.planner,
+            planner=planner,
             outcome=outcome,
             reason=reason,
+            error=cause.code.name,
             peak_force_n=round(verdict.peak_force_n, 2),
             contact_s=round(verdict.contact_s, 2),
             stroke_path_m=round(verdict.stroke_path_m, 3),
-            order_to_contact_s=None
-            if verdict.first_contact_s is None
-            else round(verdict.first_contact_s - ordered_s, 2),
+            acknowledged_s=_rounded(self.sitter.acknowledged_s),
+            planning_s=_rounded(status.planning_s or None),
+            order_to_contact_s=_rounded(verdict.first_contact_s and verdict.first_contact_s - ordered_s),
+            questions_s=round(self.sitter.questions_s, 2),
+            voice=self._voice.name,
+            crossed_legs=self._scene.crossed_legs,
+            force_trace_n=verdict.trace_n,
         )
+
+
+def _rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds, 3)

@@ -39,6 +39,18 @@ class Converter:
         return np.concatenate([mono[:0], *(out.to_ndarray()[0] for out in self._resampler.resample(frame))])
 
 
+class Liveness:
+    """A live microphone is noisy, so a block that is constant, repeats the last or holds NaN shows no life."""
+
+    def __init__(self) -> None:
+        self._last = np.zeros(0, np.float32)
+
+    def __call__(self, block: np.ndarray) -> bool:
+        """`block` has a row for each moment and a column for each channel."""
+        last, self._last = self._last, block
+        return bool(block.size and (np.ptp(block, axis=0) > 0).any()) and not np.array_equal(block, last)
+
+
 def read_file(path: Path) -> Generator[np.ndarray, None, None]:
     """Yield a file's sound in short blocks, so that its length does not matter."""
     convert, to_float = Converter(), av.AudioResampler("flt")

@@ -14,7 +14,7 @@ from std_msgs.msg import Header, String
 from upconv_interfaces import msg
 
 from speech_node import speaker
-from speech_node.audio import Converter
+from speech_node.audio import Converter, Liveness
 from speech_node.conversation import Command, Response
 from speech_node.errors import AudioError
 from speech_node.features import RATE_HZ, STEP_S
@@ -35,9 +35,9 @@ class SpeechNode(Node):
         self._speaker = self._find_speaker() if self.declare_parameter("aloud", True).value else None
         simulated = self.get_parameter("use_sim_time").value
         self._hears_itself = source == "microphone" or (source == "topic" and not simulated)
-        self._convert = Converter()
+        self._convert, self._is_live = Converter(), Liveness()
         self._unreported_s = 0.0
-        self._deaf = False
+        self._deaf = self._replied = False
 
         self._commands = self.create_publisher(msg.Command, "command", 10)
         self._said = self.create_publisher(String, "said", 10)
@@ -81,7 +81,8 @@ class SpeechNode(Node):
             self.get_logger().error(f"Ignoring a block of audio. {error}", throttle_duration_sec=5)
             return
         length_ns = len(block.samples) // block.channels * 10**9 // block.sample_rate_hz
-        self._hear(samples, length_ns / 1e9, Time.from_msg(block.header.stamp) + Duration(nanoseconds=length_ns))
+        live = self._is_live(np.frombuffer(block.samples, np.float32).reshape(-1, block.channels))
+        self._hear(samples, live * length_ns / 1e9, Time.from_msg(block.header.stamp) + Duration(nanoseconds=length_ns))
 
     def _poll(self) -> None:
         samples = self._source.poll() if self._source else None
@@ -94,14 +95,19 @@ class SpeechNode(Node):
             self._hear(samples, len(samples) / RATE_HZ, self.get_clock().now())
         self._deaf = samples is None
 
-    def _hear(self, samples: np.ndarray, length_s: float, end: Time) -> None:
+    def _hear(self, samples: np.ndarray, live_s: float, end: Time) -> None:
         self._act([event.response for event in self._listener.hear(samples)], end)
-        self._unreported_s += length_s
+        self._unreported_s += live_s
         if self._unreported_s >= HEARTBEAT_S:
             self._unreported_s = 0.0
             self._heartbeat.publish(Header(stamp=end.to_msg()))
 
     def _on_say(self, message: String) -> None:
+        """It cuts short the node's own echo of an order, so that the sender knows when its words are over."""
+        if self._replied and self._speaker:
+            self._speaker.hush()
+            self._listener.cut_own_voice(self._speaker.remaining_s)
+        self._replied = False
         self._say(message.data)
 
     def _on_text(self, message: String) -> None:
@@ -121,6 +127,7 @@ class SpeechNode(Node):
             if isinstance(response, Command):
                 self._commands.publish(msg.Command(header=Header(stamp=stamp.to_msg()), **asdict(response)))
             else:
+                self._replied = True
                 self._say(response.text)
 
     def _say(self, text: str) -> None:

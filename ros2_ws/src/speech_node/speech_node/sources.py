@@ -33,7 +33,7 @@ class Microphone:
     def __init__(self, device: str = "", clock: Callable[[], float] = time.monotonic) -> None:
         self._devices, self._device, self._clock = sound_devices(), device or None, clock
         self._blocks: SimpleQueue[np.ndarray] = SimpleQueue()
-        self._convert = audio.Converter()
+        self._convert, self._is_live = audio.Converter(), audio.Liveness()
         self._open()
         self._alive_until_s = clock() + WARM_UP_S
 
@@ -41,7 +41,7 @@ class Microphone:
         """The sound since the last call, or None while the microphone is dead."""
         now_s = self._clock()
         blocks = [self._blocks.get() for _ in range(self._blocks.qsize())]
-        if live := [block for block in blocks if np.ptp(block, axis=0).any()]:
+        if live := [block for block in blocks if self._is_live(block)]:
             self._alive_until_s = now_s + DEAD_S
             return self._convert(np.concatenate(live).ravel(), self._rate_hz, live[0].shape[1])
         if now_s < self._alive_until_s:

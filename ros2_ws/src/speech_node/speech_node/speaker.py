@@ -18,9 +18,10 @@ MAX_CHARACTERS = 300
 """Longer text is cut, because the node takes no orders while it speaks."""
 
 
-def speech(text: str) -> np.ndarray:
+def speech(text: str, voice: str = "kal16", pace: float = 1.0) -> np.ndarray:
     """Synthesise 16 kHz speech with Flite."""
-    command = ["flite", "-voice", "kal16", "-t", text[:MAX_CHARACTERS], "-o", "/dev/stdout"]
+    stretch = [] if pace == 1 else ["--setf", f"duration_stretch={1 / pace}"]
+    command = ["flite", "-voice", voice, *stretch, "-t", text[:MAX_CHARACTERS], "-o", "/dev/stdout"]
     try:
         wave = subprocess.run(command, capture_output=True, check=True, timeout=5).stdout
         return soundfile.read(io.BytesIO(wave), dtype="float32")[0]

@@ -1,0 +1,26 @@
+# The planner, the guard and the behaviour. The simulation's launch file and the hardware's both include this one.
+launch:
+  - arg: {name: profile, default: "", description: "The person's profile; see scratch_assist/config/profile.yaml."}
+  - arg: {name: forbidden_parts, default: "", description: "More parts never to touch, separated by commas."}
+  - node: {pkg: scratch_assist, exec: planner, output: screen, on_exit: shutdown}
+  - node:
+      pkg: scratch_assist
+      exec: guard
+      output: screen
+      on_exit: shutdown
+      sigterm_timeout: "90"  # time to back out
+      param:
+        - {name: use_sim_time, value: $(var simulated), type: bool}
+        - {name: config, value: $(var config), type: str}
+  - node:
+      pkg: $(var behaviour_package)
+      exec: $(var behaviour)
+      output: screen
+      on_exit: shutdown
+      sigterm_timeout: "90"
+      param:
+        - {name: use_sim_time, value: $(var simulated), type: bool}
+        - {name: config, value: $(var config), type: str}
+        - {name: profile, value: $(var profile), type: str}
+        - {name: forbidden_parts, value: $(var forbidden_parts), type: str}
+      remap: [{from: depth, to: $(var depth)}, {from: camera_info, to: $(var camera_info)}]
