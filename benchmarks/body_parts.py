@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from upconv import Segmenter
-from upconv.centroids import Part, find_parts
+from upconv.centroids import parts_in
 from upconv.datasets import open_dataset
 
 Sample = tuple[np.ndarray, np.ndarray]
@@ -20,15 +20,10 @@ HEAD = 1
 LEAN_DEGREES = {"bodies": 0, "heads": 25}
 
 
-def parts_in(segmenter: Segmenter, rgb: np.ndarray) -> list[Part]:
-    result = segmenter(rgb)
-    return find_parts(result.labels, result.confidence, result.classes)
-
-
 def score_points(segmenter: Segmenter, samples: list[Sample], names: tuple[str, ...]) -> None:
     counts: Counter[str] = Counter()
     for rgb, truth in samples:
-        parts = parts_in(segmenter, rgb)
+        parts = parts_in(segmenter(rgb))
         hits = [part for part in parts if truth[part.inner_px[::-1]] == names.index(part.name)]
         centroids = [truth[round(p.centroid_px[1]), round(p.centroid_px[0])] == names.index(p.name) for p in parts]
         counts.update(reported=len(parts), inner=len(hits), centroid=sum(centroids))
@@ -60,7 +55,7 @@ def score_pairs(segmenter: Segmenter, samples: list[Sample], what: str) -> None:
     two, own, points = 0, 0, 0
     for left, right in zip(samples, reversed(samples), strict=True):
         rgb, owners = touching(left, right, what)
-        parts = parts_in(segmenter, rgb)
+        parts = parts_in(segmenter(rgb))
         if len({part.person for part in parts}) == 2:
             pairs = Counter((part.person, owners[part.inner_px[::-1]]) for part in parts)
             own += max(pairs[0, 1] + pairs[1, 2], pairs[0, 2] + pairs[1, 1])

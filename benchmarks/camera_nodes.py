@@ -62,7 +62,7 @@ class Bench:
         self._topics = topics
         for topic in topics:
             self.node.create_subscription(TYPES.get(Path(topic).name, Image), topic, partial(self._note, topic), 10)
-        while self.fewest() < 5:
+        while self.fewest() < 5:  # discovery and the network's compilation
             self.stream(10, 1)
         self.stream(2, 1)
         self.latencies_ms.clear()
@@ -128,8 +128,8 @@ def latency() -> None:
         with running({name: MODELS[name]}):
             for size in (KITTI, FULL_HD):
                 bench, rgb, bare_ms = Bench(size, [topic]), picture(size), []
-                for _ in range(4):
-                    bench.stream(20, 30)
+                for _ in range(3):
+                    bench.stream(20, 20)
                     for _ in range(15):
                         start_s = time.monotonic()
                         _ = segmenter(rgb).labels if topic == PART_LABELS else segmenter(rgb).probability("road") > 0.5
@@ -154,8 +154,8 @@ def both_nodes(rate_hz: int, seconds: int) -> None:
         for topic, latencies_ms in bench.latencies_ms.items():
             first, *_, last = map(np.median, np.array_split(latencies_ms, 5))
             print(
-                f"  {topic}: {len(latencies_ms)} answers, after {first:.0f} ms in the first fifth, "
-                f"{last:.0f} ms in the last and {max(latencies_ms):.0f} ms at worst"
+                f"  {topic}: {rate_hz * seconds - len(latencies_ms)} dropped; answers after {first:.0f} ms in the "
+                f"first fifth, {last:.0f} ms in the last and {max(latencies_ms):.0f} ms at worst"
             )
         bench.node.destroy_node()
 
@@ -182,8 +182,8 @@ def memory() -> None:
 
 FIGURES = {
     "latency": latency,
-    "rate": partial(both_nodes, 30, 20),
-    "overload": partial(both_nodes, 300, 10),
+    "rate": partial(both_nodes, 30, 15),
+    "overload": partial(both_nodes, 300, 5),
     "memory": memory,
 }
 

@@ -7,7 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy_camera import BOXES, header, person_labels
 
-from upconv.centroids import find_parts
+from upconv import Segmenter
+from upconv.centroids import find_parts, parts_in
+from upconv.datasets import open_dataset
+from upconv.segmentation import Segmentation
 from upconv.taxonomy import PARTS, ROAD, UNLABELLED
 from upconv_ros.pairing import HISTORY, PATIENCE_S, Pairing
 
@@ -100,6 +103,27 @@ def test_every_inner_point_has_its_part_s_label(seed, height, width, share):
     blocks = random.integers(1, 4, (height, width), np.uint8) * (random.random((height, width)) < share)
     labels = blocks.repeat(5, 0).repeat(5, 1)
     assert all(PARTS[labels[part.inner_px[::-1]]] == part.name for part in parts_of(labels))
+
+
+def test_a_large_picture_s_parts_need_its_confidence_only_where_they_are_measured():
+    coarse = cv2.blur(np.eye(len(PARTS), dtype=np.float32)[person_labels(100)], (5, 5)).transpose(2, 0, 1).copy()
+    result = Segmentation(PARTS, coarse, (1601, 1280))
+    quick, full = parts_in(result), find_parts(result.labels, result.confidence, PARTS)
+    assert len(quick) == len(BOXES)
+    for first, second in zip(quick, full, strict=True):
+        assert first.centroid_px == second.centroid_px
+        assert first.confidence == pytest.approx(second.confidence, abs=0.005)
+        assert first.inner_px == pytest.approx(second.inner_px, abs=3)
+
+
+def test_97_percent_of_inner_points_lie_on_the_true_part_of_real_people(data):
+    dataset, segmenter = open_dataset("freiburg_sitting", data / "freiburg_sitting", "val"), Segmenter.load("parts", 1)
+    hits = [
+        dataset.labels[truth[part.inner_px[::-1]]] == part.name
+        for rgb, truth in map(dataset.read, dataset.frames)
+        for part in parts_in(segmenter(rgb))
+    ]
+    assert np.mean(hits) >= 0.97 and len(hits) > 10 * len(dataset.frames)
 
 
 def message(seconds):

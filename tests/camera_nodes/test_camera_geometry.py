@@ -138,6 +138,9 @@ def test_a_calibration_file_is_read_or_refused_with_the_cause(tmp_path):
     path.write_text(yaml.safe_dump(matrices))
     with pytest.raises(CalibrationError, match="lacks 'image_width'"):
         read_calibration(path)
+    path.write_text("")
+    with pytest.raises(CalibrationError, match="holds no keys"):
+        read_calibration(path)
 
 
 def test_a_gyroflow_profile_is_a_fisheye_calibration(tmp_path):

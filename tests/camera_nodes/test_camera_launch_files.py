@@ -22,7 +22,7 @@ from road_seg_node.synthetic import SyntheticDrive
 from upconv import Segmenter
 from upconv.errors import PictureError
 from upconv.pictures import write_picture
-from upconv.sources.live import Live
+from upconv.sources.live import Live, is_live
 from upconv.taxonomy import PARTS, SCENE, UNLABELLED
 from upconv.video import VideoWriter
 from upconv_ros.images import from_image, to_camera_info, to_image
@@ -36,9 +36,12 @@ def launch(start, root, tmp_path):
     return lambda file, *arguments: start(root / "run", "launch", "upconv_ros", file, f"model:={model}", *arguments)
 
 
-def stream(probe, messages, condition):
-    """Publish the messages, by topic, with ever new stamps and best effort, until the condition holds."""
-    publishers = [probe.node.create_publisher(type(m), topic, qos_profile_sensor_data) for topic, m in messages.items()]
+def stream(probe, messages, condition, reliable=()):
+    """Publish the messages, by topic, with ever new stamps until the condition holds. The default is best effort."""
+    publishers = [
+        probe.node.create_publisher(type(message), topic, 1 if topic in reliable else qos_profile_sensor_data)
+        for topic, message in messages.items()
+    ]
     seconds = itertools.count(1)
 
     def send():
@@ -157,6 +160,33 @@ def test_an_uncalibrated_gopro_gives_2d_outputs_after_silence_has_been_explained
     yuyv = to_image(cv2.cvtColor(RGB, cv2.COLOR_RGB2YUV_YUY2), "yuv422_yuy2", header(0))
     stream(probe, {"/image_raw": yuyv, "/camera_info": CameraInfo()}, lambda: answers)
     assert {part.name for part in answers[0].parts} >= {"head", "torso"}
+
+
+def test_a_tello_s_reliable_images_meet_its_best_effort_calibration(launch, probe, tmp_path):
+    launch("gopro.launch.py", f"model:={write_model(tmp_path / 'scene.onnx', SCENE, 0.02)}", "node:=road_seg_node")
+    depths = probe.listen(Image, "/road_seg_node/depth")
+    messages = {
+        "/image_raw": to_image(RGB[..., ::-1], "bgr8", header(0)),
+        "/camera_info": to_camera_info(CAMERA, header(0)),
+    }
+    stream(probe, messages, lambda: depths, reliable=["/image_raw"])
+    np.testing.assert_allclose(from_image(depths[0]), 0.02 * CAMERA.fx, rtol=0.02)
+
+
+def test_a_video_file_is_published_as_a_camera(start, probe, tmp_path):
+    with VideoWriter(tmp_path / "vol à 2.MP4", fps=10) as video:
+        for _ in range(8):
+            video.write(RGB)
+    images = probe.listen(Image, "/image", wait=False)
+    process = start("video_source", "--ros-args", "-p", "source:=vol à 2.MP4", cwd=tmp_path)
+    probe.until(lambda: images and process.poll() is not None)
+    assert process.returncode == 0 and np.abs(from_image(images[-1]).astype(int) - RGB).mean() < 3
+
+
+def test_a_device_that_is_no_camera_is_named():
+    assert is_live("/dev/null")
+    with pytest.raises(PictureError, match=r"^/dev/null: cannot be opened as a video$"):
+        Live("/dev/null")
 
 
 def test_a_video_is_played_from_a_url_and_the_launch_ends_with_it(launch, probe, tmp_path):

@@ -138,3 +138,11 @@ def test_the_legend_lists_the_classes_in_the_picture_and_no_others():
     swatches = set(map(tuple, annotated(rgb, labels, PARTS)[:100, 6].tolist()))
     assert [name for name in PARTS if colour(name) in swatches] == [PARTS[2], PARTS[5]]
     assert annotated(rgb[-3:, :2], labels[-3:, :2], PARTS).shape == (3, 2, 3)
+
+
+def test_a_halved_overlay_keeps_its_tints_and_dots_in_place():
+    rgb, labels = np.zeros((401, 801, 3), np.uint8), np.zeros((401, 801), np.uint8)
+    labels[200:, 600:] = 2
+    small = annotated(rgb, labels, PARTS, [("head", (480, 120))], longest_px=300)
+    assert small.shape == (101, 201, 3) and tuple(small[30, 120]) == colour("head")
+    assert (small[50:, 150:].any(axis=2).all(), small[40:50, 140:].any()) == (True, False)

@@ -1,4 +1,7 @@
 import json
+import os
+import pty
+import re
 import resource
 import subprocess
 import sys
@@ -21,9 +24,9 @@ def segment():
     return lambda *inputs, out, **options: segment_files(workers, inputs, out, Options(**options))
 
 
-def run(folder, *arguments, **options):
+def run(folder, *arguments, stderr=subprocess.PIPE, **options):
     command = [sys.executable, "-m", "upconv", "segment", "road", *arguments, "--out", "out"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120, **options)
+    return subprocess.run(command, cwd=folder, stderr=stderr, text=True, timeout=120, **options)
 
 
 def picture(path, side=40):
@@ -105,6 +108,17 @@ def test_a_picture_gets_an_overlay_and_centroids_unless_they_are_not_wanted(segm
     assert read_picture(tmp_path / "all/overlays/x.jpg").shape == (40, 40, 3)
     assert json.loads((tmp_path / "all/centroids/x.jsonl").read_text())["source"] == str(source)
     assert [path.name for path in (tmp_path / "bare").glob("[!.]*")] == ["x.png"]
+
+
+def test_a_large_video_gets_full_size_labels_a_halved_overlay_and_a_progress_bar(tmp_path):
+    with VideoWriter(tmp_path / "wide.mp4", 10, quick=True) as writer:
+        writer.write(np.zeros((200, 1400, 3), np.uint8))
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb"):
+        run(tmp_path, "wide.mp4", stderr=terminal, env=os.environ | {"TERM": "xterm"}, check=True)
+        assert re.search("wide.*━", shown.read(4096).decode(errors="ignore"))
+    assert read_ids(tmp_path / "out/wide/000000.png").shape == (200, 1400)
+    assert [rgb.shape for rgb, _ in Video(tmp_path / "out/overlays/wide.mp4")] == [(100, 700, 3)]
 
 
 def test_a_broken_frame_is_skipped_and_a_cut_off_video_leaves_earlier_results_alone(segment, tmp_path, caplog):

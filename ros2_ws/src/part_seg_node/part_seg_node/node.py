@@ -7,7 +7,7 @@ from upconv_interfaces.msg import BodyParts
 from visualization_msgs.msg import MarkerArray
 
 from part_seg_node.messages import to_body_parts, to_markers
-from upconv.centroids import Part, dots, find_parts
+from upconv.centroids import Part, dots, parts_in
 from upconv.overlay import annotated
 from upconv_ros.analysis import Analysis
 from upconv_ros.camera_node import CameraNode, Output
@@ -29,7 +29,7 @@ class PartSegNode(CameraNode):
 
 @lru_cache(maxsize=1)
 def _parts(analysis: Analysis) -> list[Part]:
-    return find_parts(analysis.labels, analysis.segmentation.confidence, analysis.segmenter.classes)
+    return parts_in(analysis.segmentation, analysis.labels)
 
 
 @lru_cache(maxsize=1)

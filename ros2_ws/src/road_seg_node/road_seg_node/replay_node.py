@@ -26,7 +26,8 @@ from upconv_ros.spin import run_node
 
 LONGEST_PAUSE_S = 0.5
 RESEND_S = 20.0
-PROGRESS_S = 5.0
+PROGRESS_S = 2.0
+BAR_WIDTH = 30
 ANSWERS = ("labels", "confidence", "overlay")
 """Every camera node gives these for every frame, and the overlay after all its other outputs."""
 ALSO_RECORDED = {"road_mask": Image, "lane_mask": Image, "ground_grid": OccupancyGrid}
@@ -140,8 +141,14 @@ class ReplayNode(Node):
         self._recorder.add_frame(shot, classes, *(self._answers[name] for name in ANSWERS))
 
     def _report_progress(self) -> None:
-        if self._answered and not self._loop:
-            self.get_logger().info(f"Frame {self._played} of {self._recording.count or 'an unknown number'}")
+        """In the log, since a launch gives its nodes no terminal."""
+        if not self._answered or self._loop:
+            return
+        if count := self._recording.count:
+            bar = "#" * (BAR_WIDTH * min(self._played, count) // count)
+            self.get_logger().info(f"[{bar:-<{BAR_WIDTH}}] frame {self._played} of {count}")
+        else:
+            self.get_logger().info(f"Frame {self._played}")
 
     def destroy_node(self) -> None:
         """Ctrl-C keeps the results so far. An error, or an end before the first frame, leaves earlier ones alone."""

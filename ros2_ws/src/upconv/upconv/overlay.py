@@ -1,6 +1,7 @@
 """The one palette, and labels painted over their picture, with a legend and centroids if wanted."""
 
 import colorsys
+import math
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -72,10 +73,20 @@ def overlay(rgb: np.ndarray, labels: np.ndarray, classes: Sequence[str]) -> np.n
 
 
 def annotated(
-    rgb: np.ndarray, labels: np.ndarray, classes: Sequence[str], dots: Iterable[tuple[str, tuple[float, float]]] = ()
+    rgb: np.ndarray,
+    labels: np.ndarray,
+    classes: Sequence[str],
+    dots: Iterable[tuple[str, tuple[float, float]]] = (),
+    longest_px: float = math.inf,
 ) -> np.ndarray:
-    """The overlay, with a dot for each class name and pixel, and a legend of the classes that are in the picture."""
-    picture = overlay(rgb, labels, classes)
+    """The overlay, with a dot for each class name and pixel, and a legend of the classes that are in the picture.
+
+    It is halved until no side is over `longest_px`.
+    """
+    while max(labels.shape) > longest_px:
+        labels, dots = labels[::2, ::2], [(name, (u / 2, v / 2)) for name, (u, v) in dots]
+        rgb = cv2.resize(rgb, labels.shape[::-1])
+    picture = overlay(rgb, np.ascontiguousarray(labels), classes)
     height, width = labels.shape
     radius = max(height // 120, 3)
     for name, (u, v) in dots:

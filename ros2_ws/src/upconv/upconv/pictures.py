@@ -17,6 +17,9 @@ MAX_PIXELS = 64_000_000
 PICTURE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 )
+_JPEG = [cv2.IMWRITE_JPEG_QUALITY, 90]
+# Class ids pack smaller and quicker without a filter. Older versions of OpenCV offer no choice.
+_IDS = [cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE] if hasattr(cv2, "IMWRITE_PNG_FILTER") else []
 
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd EXIF data, and sizes that check_size refuses
 
@@ -69,8 +72,8 @@ def write_picture(path: Path, pixels: np.ndarray) -> None:
     """Save RGB or class ids in the format that the path's ending names."""
     if pixels.ndim == 3:
         pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if pixels.shape[2] == 3 else cv2.COLOR_RGBA2BGRA)
-    lossy = path.suffix.lower() in (".jpg", ".jpeg")
-    encoded, data = cv2.imencode(path.suffix, pixels, [cv2.IMWRITE_JPEG_QUALITY, 90] if lossy else [])
+    settings = {".jpg": _JPEG, ".jpeg": _JPEG, ".png": _IDS if pixels.ndim == 2 else []}
+    encoded, data = cv2.imencode(path.suffix, pixels, settings.get(path.suffix.lower(), []))
     if not encoded:
         raise PictureError(f"{path}: {pixels.shape[1]}×{pixels.shape[0]} does not fit this format")
     with atomic(path) as partial:

@@ -2,13 +2,14 @@
 
 import itertools
 import logging
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from upconv.centroids import Part, dots, find_parts
+from upconv.centroids import Part, dots, parts_in
 from upconv.errors import DatasetError, PictureError
 from upconv.files import atomic
 from upconv.output_folder import OutputFolder
@@ -33,6 +34,8 @@ class Options:
     centroids: bool = True
     topic: str | None = None
     """Which camera of a bag."""
+    video_side_px: float = math.inf
+    """An overlay video is halved until no side is longer."""
 
 
 def segment_files(workers: Workers, inputs: Sequence[Path], out: Path, options: Options) -> int:
@@ -108,7 +111,7 @@ class _Run:
     def _picture(self, source: Path, name: str) -> None:
         require_input(source)
         paths = self._paths(name, recording=False)
-        labels, overlay, parts = self._analyse(read_picture(source))
+        labels, overlay, parts = self._analyse(read_picture(source), math.inf)
         write_picture(paths.labels, labels)
         if paths.overlay and overlay is not None:
             write_picture(paths.overlay, overlay)
@@ -117,14 +120,16 @@ class _Run:
                 partial.write_text(json_line(source, parts), encoding="utf-8")
 
     def _shot(self, source: Path, shot: Shot, results: RecordingResults) -> tuple[np.ndarray | None, str]:
-        labels, overlay, parts = self._analyse(shot.rgb())
+        labels, overlay, parts = self._analyse(shot.rgb(), self.options.video_side_px)
         results.write_labels(shot.number, labels)
         return overlay, json_line(source, parts, shot.number, shot.time_ns)
 
-    def _analyse(self, rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray | None, list[Part]]:
+    def _analyse(self, rgb: np.ndarray, longest_px: float) -> tuple[np.ndarray, np.ndarray | None, list[Part]]:
         result = self.workers.segment(rgb)
-        parts = find_parts(result.labels, result.confidence, result.classes) if self.options.centroids else []
-        overlay = annotated(rgb, result.labels, result.classes, dots(parts)) if self.options.overlay else None
+        parts = parts_in(result) if self.options.centroids else []
+        overlay = (
+            annotated(rgb, result.labels, result.classes, dots(parts), longest_px) if self.options.overlay else None
+        )
         return result.labels, overlay, parts
 
     def _paths(self, name: str, recording: bool) -> ResultPaths:

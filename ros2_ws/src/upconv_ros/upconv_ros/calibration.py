@@ -25,7 +25,9 @@ def read_calibration(path: Path) -> CameraInfo:
     is_profile = path.suffix.lower() == ".json"
     try:
         content = path.read_bytes()
-        info = _from_gyroflow(json.loads(content)) if is_profile else _from_ros(yaml.safe_load(content))
+        if not isinstance(file := json.loads(content) if is_profile else yaml.safe_load(content), dict):
+            raise ValueError("it holds no keys")
+        info = _from_gyroflow(file) if is_profile else _from_ros(file)
         Camera.from_info(info)
     except OSError as error:
         raise CalibrationError(f"{path}: {error.strerror}") from None

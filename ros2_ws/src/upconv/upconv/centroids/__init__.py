@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from upconv.centroids.people import class_mask, separate_people
+from upconv.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND
 
 MAX_SIDE = 640
@@ -38,10 +39,21 @@ def knows_people(classes: Sequence[str]) -> bool:
     return "head" in classes or "torso" in classes
 
 
+def parts_in(result: Segmentation, labels: np.ndarray | None = None) -> list[Part]:
+    """`find_parts` for a model's result, or for its labels with some blanked out."""
+    labels, step = result.labels if labels is None else labels, _step(result.size)
+    sampled = replace(result, size=labels[::step, ::step].shape[::-1]) if step > 1 else result
+    return find_parts(labels, sampled.confidence, result.classes)
+
+
 def find_parts(labels: np.ndarray, confidence: np.ndarray, classes: Sequence[str]) -> list[Part]:
-    """Every part of every person, or else every class. Person 0 covers most pixels."""
-    step = math.ceil(max(labels.shape) / MAX_SIDE)
-    labels, confidence = np.ascontiguousarray(labels[::step, ::step]), confidence[::step, ::step]
+    """Every part of every person, or else every class. Person 0 covers most pixels.
+
+    The confidence is for every pixel, or only for those that are measured.
+    """
+    step = _step(labels.shape)
+    confidence = confidence[::step, ::step] if confidence.shape == labels.shape else confidence
+    labels = np.ascontiguousarray(labels[::step, ::step])
     size, ids = labels.size, [index for index, name in enumerate(classes) if name != BACKGROUND]
     if (box := _box(class_mask(labels, ids))) is None:
         return []
@@ -60,6 +72,10 @@ def find_parts(labels: np.ndarray, confidence: np.ndarray, classes: Sequence[str
 def dots(parts: Sequence[Part]) -> list[tuple[str, tuple[float, float]]]:
     """What an overlay marks: the centroids of people's parts."""
     return [(part.name, part.centroid_px) for part in parts if part.person is not None]
+
+
+def _step(sides: Sequence[int]) -> int:
+    return math.ceil(max(sides) / MAX_SIDE)
 
 
 def _box(mask: np.ndarray) -> tuple[slice, slice] | None:

@@ -8,6 +8,8 @@ import typer
 from upconv.cli.options import Device, Model, Threads
 
 KITTI_SERVER = "https://s3.eu-central-1.amazonaws.com/avg-kitti/raw_data"
+VIDEO_SIDE_PX = 1280
+"""Encoding a larger overlay takes longer than all the rest."""
 
 
 def segment(
@@ -17,6 +19,9 @@ def segment(
     overlay: Annotated[bool, typer.Option(help="Also paint the labels over each picture and recording.")] = True,
     centroids: Annotated[bool, typer.Option(help="Also write where each part or class is, as JSON lines.")] = True,
     topic: Annotated[str | None, typer.Option(help="Which camera of a bag; by default the likeliest.")] = None,
+    video_side: Annotated[
+        int, typer.Option(min=64, help="Halve an overlay video until no side has more pixels.")
+    ] = VIDEO_SIDE_PX,
     threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
@@ -27,7 +32,8 @@ def segment(
     from upconv.workers import Workers
 
     cv2.setNumThreads(1)  # the workers keep the cores busy
-    failures = segment_files(Workers(model, threads, device), inputs, out, Options(overlay, centroids, topic))
+    options = Options(overlay, centroids, topic, video_side)
+    failures = segment_files(Workers(model, threads, device), inputs, out, options)
     raise typer.Exit(1 if failures else 0)
 
 
