@@ -16,7 +16,7 @@ from upconv import Segmenter, UpconvError
 from upconv.model_file import ModelInfo, find_model
 from upconv.runtimes import OnnxRuntime, OpenVino, import_onnxruntime
 from upconv.segmentation import Segmentation
-from upconv.taxonomy import PARTS, ROAD
+from upconv.taxonomy import PARTS, ROAD, SCENE
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def blotches(width, height, seed=0):
     return cv2.resize(np.random.default_rng(seed).integers(0, 256, (6, 6, 3), np.uint8), (width, height))
 
 
-@pytest.mark.parametrize(("name", "classes"), [("parts", PARTS), ("road", ROAD)])
+@pytest.mark.parametrize(("name", "classes"), [("parts", PARTS), ("road", ROAD), ("scene", SCENE)])
 def test_a_shipped_model_is_small_and_names_its_classes(name, classes):
     assert Segmenter.load(name).classes == classes
     assert find_model(name).stat().st_size <= 8e6

@@ -1,104 +1,144 @@
-import json
+"""Whole runs: training, resuming, fine-tuning and exporting."""
 
-import cv2
+import json
+import socket
+import sys
+
 import numpy as np
 import pytest
 import torch
 import yaml
-from PIL import Image
-from typer.testing import CliRunner
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from toy_training import CLASSES, SETTINGS, TINY, config, upconv, write_hands
 
-from upconv import UpconvError
-from upconv.cli import app
-from upconv.datasets.leeds_sports import draw_strokes
-from upconv.taxonomy import PARTS
-from upconv.training import export, loop
+from upconv import Segmenter, UpconvError
+from upconv.training import export, loop, onnx_file
 from upconv.training.batches import Batches
-from upconv.training.checkpoint import Checkpoint, build_network
-from upconv.training.config import Config, read_config
-from upconv.training.loss import set_loss, side_loss
-
-CLASSES = ["background", "left_hand", "right_hand"]
-SETTINGS = {
-    "classes": CLASSES,
-    "input_size": [64, 64],
-    "crop_size": [64, 64],
-    "network": {"encoder": "test_resnet", "pretrained": False, "widths": [16, 16, 16, 16], "dropout": 0.1},
-    "sources": [{"dataset": "folder", "folder": "hands", "mirror": 0, "hue_deg": 0}],
-    "steps": 4,
-    "batch_size": 4,
-    "learning_rate": 0.01,
-}
+from upconv.training.checkpoint import Checkpoint
+from upconv.training.optimizer import learning_rate
+from upconv.training.starting import open_trained
 
 
-def config(**changes):
-    return Config.model_validate(SETTINGS | changes)
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_hands(tmp_path_factory.mktemp("data") / "hands").parent
 
 
-@pytest.fixture
-def hands(tmp_path):
-    """A folder dataset of discs: a red left hand, left of a green right hand."""
-    root, rng = tmp_path / "hands", np.random.default_rng(0)
-    for folder in ("images", "masks"):
-        (root / folder).mkdir(parents=True)
-    for index in range(8):
-        mask = np.zeros((64, 64), np.uint8)
-        for label, x in ((1, 18), (2, 46)):
-            cv2.circle(mask, (x, int(rng.integers(14, 50))), 11, label, -1)
-        Image.fromarray(mask).save(root / f"masks/{index}.png")
-        Image.fromarray(np.uint8([[40, 40, 40], [220, 40, 40], [40, 220, 40]])[mask]).save(root / f"images/{index}.JPG")
-    (root / "classes.txt").write_bytes("\r\n".join([*CLASSES, "", ""]).encode("utf-8-sig"))
-    return root
+@pytest.fixture(scope="module")
+def trained(folder):
+    """The folder of a finished run, with its model exported into it."""
+    (folder / "hands.yaml").write_text(yaml.safe_dump(SETTINGS | {"steps": 60}))
+    upconv("train", folder / "hands.yaml", "--data", folder, "--out", folder / "run")
+    upconv("export", folder / "run/checkpoint.pt", "--out", folder / "run/hands.onnx")
+    return folder / "run"
 
 
-def upconv(*arguments):
-    assert CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).exit_code == 0
+def iou(model, root, tmp_path):
+    upconv("evaluate", model, "--dataset", "folder", "--root", root, "--json", tmp_path / "scores.json")
+    return json.loads((tmp_path / "scores.json").read_text())["mean_iou_without_background"]
 
 
-def test_a_model_trained_on_a_folder_exports_and_scores_well_on_it(hands, tmp_path):
-    (tmp_path / "hands.yaml").write_text(yaml.safe_dump(SETTINGS | {"steps": 60}))
-    upconv("train", tmp_path / "hands.yaml", "--data", tmp_path, "--out", tmp_path / "run")
-    upconv("export", tmp_path / "run/checkpoint.pt", "--out", tmp_path / "hands.onnx")
-    upconv("evaluate", tmp_path / "hands.onnx", "--dataset", "folder", "--root", hands, "--json", tmp_path / "s.json")
-    assert json.loads((tmp_path / "s.json").read_text())["mean_iou_without_background"] > 70
+def test_a_model_trained_on_a_folder_exports_and_scores_well_on_it(trained, folder, tmp_path):
+    assert iou(trained / "hands.onnx", folder / "hands", tmp_path) > 70
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(hands, tmp_path, monkeypatch):
-    whole = Checkpoint.load(loop.train(config(), tmp_path, tmp_path / "whole"))
+def test_tensorboard_gets_a_falling_loss_and_sample_pictures(trained):
+    events = EventAccumulator(str(trained)).Reload()
+    first, *_, last = events.Scalars("loss/total")
+    assert (first.step, last.step) == (20, 60)
+    assert last.value < first.value
+    assert events.Images("labels over predictions")[0].height == 2 * 64
+
+
+def test_finetuning_an_exported_model_gives_it_the_folders_classes(trained, tmp_path):
+    fruit = write_hands(tmp_path / "fruit", ["background", "cherry", "lime"])
+    upconv("finetune", trained / "hands.onnx", fruit, "--out", tmp_path / "fruit.onnx", "--steps", 60)
+    assert Segmenter.load(tmp_path / "fruit.onnx").classes == ("background", "cherry", "lime")
+    assert iou(tmp_path / "fruit.onnx", fruit, tmp_path) > 50
+
+
+@pytest.mark.parametrize("name", ["parts", "road", "scene"])
+def test_a_shipped_model_holds_every_weight_that_training_goes_on_from(name):
+    shipped = open_trained(name)
+    left_out = shipped.config.build_network().load_state_dict(shipped.weights, strict=False).missing_keys
+    assert [key for key in left_out if not key.endswith("num_batches_tracked")] == []
+
+
+def test_a_killed_run_resumes_to_the_same_weights(folder, tmp_path, start, until, monkeypatch):
+    settings = SETTINGS | {"steps": 40, "batch_size": 2}
+    (tmp_path / "c.yaml").write_text(yaml.safe_dump(settings))
+    saving_often = "from upconv import cli; from upconv.training import loop; loop.SAVE_EVERY_STEPS = 1; cli.main()"
+    run = start(sys.executable, "-c", saving_often, "train", tmp_path / "c.yaml", "--data", folder, "--out", tmp_path)
+    until(lambda: "Step 2 " in run.output or run.poll() is not None)
+    run.kill()
+    run.finish()
+    reached = Checkpoint.load(tmp_path / "checkpoint.pt").step
+    assert 2 <= reached < 40
+
+    whole = Checkpoint.load(loop.train(config(**settings), folder, tmp_path / "whole"))
     batch, drawn = Batches.batch, []
-
-    def interrupt_once(self, step):
-        drawn.append(step)
-        if drawn == [0, 1, 2, 3]:
-            raise KeyboardInterrupt
-        return batch(self, step)
-
-    monkeypatch.setattr(loop, "SAVE_EVERY_STEPS", 2)
-    monkeypatch.setattr(Batches, "batch", interrupt_once)
-    with pytest.raises(KeyboardInterrupt):
-        loop.train(config(), tmp_path, tmp_path / "cut")
-    resumed = Checkpoint.load(loop.train(config(), tmp_path, tmp_path / "cut"))
-    assert drawn == [0, 1, 2, 3, 2, 3]
+    monkeypatch.setattr(Batches, "batch", lambda self, step, *rest: drawn.append(step) or batch(self, step, *rest))
+    resumed = Checkpoint.load(loop.train(config(**settings), folder, tmp_path))
+    assert drawn == list(range(reached, 40))
     torch.testing.assert_close(resumed.averaged_weights, whole.averaged_weights)
     with pytest.raises(UpconvError, match="another config"):
-        loop.train(config(seed=1), tmp_path, tmp_path / "cut")
+        loop.train(config(seed=1), folder, tmp_path)
 
 
-def test_a_run_starts_from_a_checkpoint_of_other_classes_and_keeps_frozen_layers(hands, tmp_path):
-    first = loop.train(config(), tmp_path, tmp_path / "first")
+def test_two_processes_take_the_step_that_one_takes_on_the_whole_batch(folder, tmp_path, start):
+    # Without batch statistics or dropout, and with a loss that is a mean over pixels, halves average to the whole.
+    network = TINY | {"architecture": "fcn_8s", "encoder": "test_nfnet", "head_width": 8, "wide_border": False}
+    settings = SETTINGS | {"network": network, "optimizer": "sgd", "overlap_weight": 0, "steps": 2}
+    (tmp_path / "c.yaml").write_text(yaml.safe_dump(settings))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", f"--master-port={port}"]
+    pair = start(*torchrun, "-m", "upconv", "train", tmp_path / "c.yaml", "--data", folder, "--out", tmp_path / "two")
+    alone = Checkpoint.load(loop.train(config(**settings), folder, tmp_path / "one")).weights
+    half = Checkpoint.load(loop.train(config(**settings | {"batch_size": 2}), folder, tmp_path / "half")).weights
+    assert pair.finish() == 0
+    assert pair.output.count("Step 2 of 2") == 1
+    together = Checkpoint.load(tmp_path / "two/checkpoint.pt").weights
+    torch.testing.assert_close(together, alone)
+    with pytest.raises(AssertionError):
+        torch.testing.assert_close(together, half)
+
+
+def test_a_run_starts_from_a_checkpoint_of_other_classes_and_keeps_frozen_layers(trained, folder, tmp_path):
     other = config(classes=["background", "arms"], frozen=["head"], seed=1)
-    second = loop.train(other, tmp_path, tmp_path / "second", start_from=first)
-    before, after = Checkpoint.load(first).averaged_weights, Checkpoint.load(second).weights
+    second = loop.train(other, folder, tmp_path, start_from=trained / "checkpoint.pt")
+    before, after = Checkpoint.load(trained / "checkpoint.pt").averaged_weights, Checkpoint.load(second).weights
     assert torch.equal(before["head.0.0.weight"], after["head.0.0.weight"])
+    assert not torch.equal(before["stages.0.up.0.weight"], after["stages.0.up.0.weight"])
     assert len(after["classifier.bias"]) == 2
 
 
-def test_an_export_that_differs_from_torch_is_not_written(hands, tmp_path, monkeypatch):
-    checkpoint, write = loop.train(config(), tmp_path, tmp_path / "run"), export._write
-    monkeypatch.setattr(export, "_write", lambda model, info, path: write(model[0], info, path))
+def test_staged_training_adds_one_refinement_at_a_time(folder, tmp_path, monkeypatch):
+    network = TINY | {"architecture": "part_net", "head_width": 8, "wide_border": False}
+    staged, saved = config(network=network, staged=True, steps=5, optimizer="adamw"), []
+
+    def note(checkpoint, _):
+        saved.append([checkpoint.weights[f"stages.{stage}.up.weight"].clone() for stage in range(5)])
+
+    monkeypatch.setattr(loop, "SAVE_EVERY_STEPS", 1)
+    monkeypatch.setattr(Checkpoint, "save", note)
+    loop.train(staged, folder, tmp_path)
+    for step in range(1, 5):
+        moved = [not torch.equal(*pair) for pair in zip(saved[step - 1], saved[step], strict=True)]
+        assert moved == [stage <= step for stage in range(5)]
+
+
+def test_the_rate_decays_by_the_polynomial():
+    assert learning_rate(config(steps=1000, decay_power=0.7), 750) == pytest.approx(0.01 * 0.25**0.7)
+
+
+def test_an_export_that_differs_from_torch_is_not_written(trained, tmp_path, monkeypatch):
+    write = onnx_file.write
+    untrained = export.Outputs(config().build_network()).eval()
+    monkeypatch.setattr(onnx_file, "write", lambda _, *rest: write(untrained, *rest))
     with pytest.raises(UpconvError, match="differs from torch"):
-        export.export(checkpoint, tmp_path / "model.onnx")
-    assert not list(tmp_path.glob("*.onnx"))
+        export.export(trained / "checkpoint.pt", tmp_path / "model.onnx")
+    assert not list(tmp_path.iterdir())
 
 
 def test_opening_a_checkpoint_runs_no_code(tmp_path):
@@ -112,66 +152,10 @@ def test_opening_a_checkpoint_runs_no_code(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_mirrored_crop_swaps_sides(hands, tmp_path):
-    source = SETTINGS["sources"][0] | {"mirror": 1}
-    rgb, targets = Batches(config(sources=[source], batch_size=16), tmp_path).batch(0)
-    red, green, _ = rgb[targets == CLASSES.index("right_hand")].mean(0)
-    assert red > green + 50
-    assert np.nonzero(targets == 1)[2].mean() < np.nonzero(targets == 2)[2].mean()
-
-
-def test_a_coarse_label_accepts_either_side_and_an_unlabelled_pixel_anything():
-    membership = torch.tensor([[1.0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1]])
-
-    def loss(predicted, target):
-        scores = 30 * torch.eye(3)[predicted].view(1, 3, 1, 1)
-        return set_loss(scores, torch.full((1, 2, 2), target, dtype=torch.uint8), membership, 0.5).item()
-
-    assert max(loss(1, 3), loss(2, 3), loss(1, 1), loss(0, 255)) < 1e-3
-    assert min(loss(0, 3), loss(2, 1)) > 10
-
-
-@pytest.mark.parametrize(
-    ("mask", "message"),
-    [(None, "no files for frame '3'"), (np.zeros((9, 8)), "is 8×9"), (np.full((64, 64), 7), r"3\.png: has id 7")],
-)
-def test_a_bad_label_is_named_before_training(hands, tmp_path, mask, message):
-    (hands / "masks/3.png").unlink()
-    if mask is not None:
-        Image.fromarray(mask.astype(np.uint8)).save(hands / "masks/3.png")
-    with pytest.raises(UpconvError, match=message):
-        Batches(config(), tmp_path)
-
-
-def test_a_misspelt_key_is_named(tmp_path):
-    (tmp_path / "c.yaml").write_text(yaml.safe_dump(SETTINGS | {"sources": [{"dataset": "camvid", "wieght": 2}]}))
-    with pytest.raises(UpconvError, match=r"sources\.0\.wieght: unknown key"):
-        read_config(tmp_path / "c.yaml")
-
-
-def test_the_shipped_configs_are_valid(root):
-    assert {read_config(path).classes for path in (root / "models").glob("*.yaml")} == {"parts", "road"}
-
-
-def test_the_network_takes_any_size_and_each_stage_doubles_the_resolution():
-    for widths, cells in (([8, 8], (4, 7)), ([8] * 5, (25, 50))):
-        network = build_network(config(network={"encoder": "test_resnet", "widths": widths}), pretrained=False)
-        assert network.eval()(torch.zeros(1, 50, 100, 3)).shape == (1, 3, *cells)
-
-
-def test_joints_become_sided_strokes_and_the_rest_stays_unlabelled():
-    joints = np.zeros((14, 3))
-    joints[[6, 7]] = [10, 10, 1], [10, 50, 1]  # the right wrist and elbow
-    joints[[10, 11]] = [50, 40, 1], [0, 40, 1]  # the left elbow and wrist, across them
-    ids = draw_strokes(joints, (60, 60))
-    assert [PARTS[ids[25, 9]], PARTS[ids[39, 30]]] == ["right_lower_arm", "left_lower_arm"]
-    assert ids[39, 9] == ids[5, 50] == 255
-    assert len(np.unique(ids)) == 3
-
-
-def test_calling_a_limb_right_both_in_a_crop_and_in_its_mirror_image_is_penalised(hands, tmp_path):
-    rgb, targets = Batches(config(side_weight=1), tmp_path).batch(0)
-    np.testing.assert_array_equal(rgb[4:], rgb[:4, :, ::-1])
-    true_sides = 9 * torch.eye(3)[torch.from_numpy(targets).long()].permute(0, 3, 1, 2)
-    all_right = 9 * torch.eye(3)[2 * torch.from_numpy(targets > 0).long()].permute(0, 3, 1, 2)
-    assert side_loss(true_sides, CLASSES) < 0.01 < 0.5 < side_loss(all_right, CLASSES)
+def test_a_checkpoint_of_format_1_resumes(trained, folder, tmp_path):
+    fields = torch.load(trained / "checkpoint.pt", weights_only=True)
+    del fields["cpu_s"]
+    torch.save(fields | {"format_version": 1, "config": SETTINGS | {"steps": 61}}, tmp_path / "checkpoint.pt")
+    assert Checkpoint.load(loop.train(config(steps=61), folder, tmp_path)).step == 61
+    labels = Segmenter.load(tmp_path / "checkpoint.pt")(np.full((64, 64, 3), 40, np.uint8)).labels
+    assert (labels == CLASSES.index("background")).mean() > 0.9

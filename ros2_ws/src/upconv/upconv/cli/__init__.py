@@ -20,7 +20,9 @@ for command in (
     scoring.evaluate,
     scoring.benchmark,
     training.train,
+    training.finetune,
     training.export,
+    training.lift_sides,
 ):
     app.command()(command)
 

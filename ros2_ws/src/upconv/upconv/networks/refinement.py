@@ -1,13 +1,14 @@
-"""The up-convolutional network of Oliveira et al.: a classifier's encoder, then stages that double the resolution."""
+"""The shipped form of Oliveira et al.'s network, rearranged for speed on a CPU."""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
 
 import timm
 import torch
 from torch import nn
 from torch.nn import functional
+
+from upconv.networks.base import Network, Prediction
 
 
 def conv_block(inputs: int, outputs: int, kernel: int) -> nn.Sequential:
@@ -33,29 +34,28 @@ class Refinement(nn.Module):
         return enlarged + self.dropout(self.skip(fine))
 
 
-class RefinementNet(nn.Module):
-    """Maps N×H×W×3 RGB in 0…255 to N×classes×h×w scores, at the resolution of the last stage.
-
-    `widths` gives the filters of the head and then of each stage, so its length sets the depth of refinement.
-    """
+class RefinementNet(Network):
+    """Scores at the resolution of the last stage. `widths` gives the filters of the head and then of each stage."""
 
     def __init__(self, encoder: str, class_count: int, widths: Sequence[int], dropout: float, pretrained: bool) -> None:
-        super().__init__()
         levels = tuple(range(-len(widths), 0))
-        self.encoder = timm.create_model(encoder, pretrained=pretrained, features_only=True, out_indices=levels)
+        features = timm.create_model(encoder, pretrained=pretrained, features_only=True, out_indices=levels)
+        super().__init__(features.pretrained_cfg)
+        self.encoder = features
         deepest, *finer = reversed(self.encoder.feature_info.channels())
         self.head = nn.Sequential(conv_block(deepest, widths[0], 1), conv_block(widths[0], widths[0], 3))
-        self.stages = nn.ModuleList(
-            Refinement(coarse, fine, width, dropout)
-            for (coarse, width), fine in zip(pairwise(widths), finer, strict=True)
-        )
+        self.stages = refinements(widths, finer, dropout)
         self.classifier = nn.Conv2d(widths[-1], class_count, 3, padding=1)
-        # One mean and spread for all three colours is much quicker, and training takes up the small difference.
-        self._mean, self._spread = (255 * fmean(self.encoder.pretrained_cfg[name]) for name in ("mean", "std"))
 
-    def forward(self, rgb: torch.Tensor) -> torch.Tensor:
-        *finer, deepest = self.encoder(((rgb.float() - self._mean) * (1 / self._spread)).permute(0, 3, 1, 2))
+    def predict(self, normalised: torch.Tensor) -> Prediction:
+        *finer, deepest = self.encoder(normalised)
         features = self.head(deepest)
         for stage, fine in zip(self.stages, reversed(finer), strict=True):
             features = stage(features, fine)
-        return self.classifier(features)
+        return Prediction(self.classifier(features))
+
+
+def refinements(widths: Sequence[int], fine_channels: Sequence[int], dropout: float) -> nn.ModuleList:
+    """A stage for each width after the first, from coarse to fine."""
+    pairs = zip(pairwise(widths), fine_channels, strict=True)
+    return nn.ModuleList(Refinement(coarse, fine, width, dropout) for (coarse, width), fine in pairs)

@@ -25,20 +25,48 @@ def crop_transform(linear: np.ndarray, centre: np.ndarray, size: np.ndarray, cro
     return np.column_stack([linear, np.array(crop_size) / 2 - linear @ np.clip(centre, low, high)])
 
 
-def recolour(rgb: np.ndarray, hue_deg: float, rng: np.random.Generator) -> np.ndarray:
-    """Another hue, saturation, white balance, exposure and gamma."""
+def all_but_far(
+    transform: np.ndarray, crop_size: tuple[int, int], rows: tuple[int, int], kept: float, rng: np.random.Generator
+) -> np.ndarray:
+    """A random mask over a crop. It spares the far end of a road that spans the picture's `rows`, and `kept` elsewhere.
+
+    Seen from above, half of a road lies in its farthest tenth of rows. Unlabelling this mask weights the loss so.
+    """
+    per_column, per_row, offset = cv2.invertAffineTransform(transform)[1].astype(np.float32)
+    columns, lines = (np.arange(side, dtype=np.float32) for side in crop_size)
+    along = (per_column * columns + per_row * lines[:, None] + offset - int(rows[0])) / int(rows[1] - rows[0])
+    return rng.random(along.shape, np.float32) > kept + (1 - kept) * np.exp(-np.square((along - 0.08) / 0.2))
+
+
+def recolour(rgb: np.ndarray, hue_deg: float, saturation: float) -> np.ndarray:
     chroma = np.eye(3)
-    chroma[1:, 1:] = rotation(rng.uniform(-hue_deg, hue_deg)) * (rng.uniform(0.6, 1.4) if rng.random() > 0.04 else 0)
-    levels = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.7, 1.4)
-    levels = levels * log_uniform(rng, 0.65, 1.3) * rng.uniform(0.93, 1.07, 3) + rng.uniform(-0.06, 0.08)
-    curves = (255 * levels.clip(0, 1)).astype(np.uint8).reshape(256, 1, 3)
-    return cv2.LUT(cv2.transform(rgb, _YIQ_TO_RGB @ chroma @ _RGB_TO_YIQ), curves)
+    chroma[1:, 1:] = rotation(hue_deg) * saturation
+    return cv2.transform(rgb, _YIQ_TO_RGB @ chroma @ _RGB_TO_YIQ)
+
+
+def relight(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Another white balance, exposure and gamma; now and then dim light or glare."""
+    exposure, lift = log_uniform(rng, 0.65, 1.3), rng.uniform(-0.06, 0.08)
+    if rng.random() < 0.06:
+        exposure, lift = log_uniform(rng, 0.18, 0.5), 0
+    levels = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.7, 1.4) * exposure * rng.uniform(0.93, 1.07, 3)
+    rgb = cv2.LUT(rgb, (255 * (levels + lift).clip(0, 1)).astype(np.uint8).reshape(256, 1, 3))
+    return glare(rgb, rng.random(2), rng.uniform(0.3, 0.8)) if rng.random() < 0.06 else rgb
+
+
+def glare(rgb: np.ndarray, centre: np.ndarray, strength: float) -> np.ndarray:
+    """A white veil around `centre`, whose x and y run from 0 to 1."""
+    across, down = np.exp(-(((np.linspace(0, 1, 16) - centre[:, None]) / 0.4) ** 2))
+    veil = cv2.resize((255 * strength * np.outer(down, across)).astype(np.uint8), rgb.shape[1::-1])
+    return cv2.add(rgb, cv2.cvtColor(veil, cv2.COLOR_GRAY2RGB))
 
 
 def degrade(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Now and then, a poor camera's blur or noise."""
     if rng.random() < 0.15:
         rgb = cv2.GaussianBlur(rgb, (5, 5), sigmaX=rng.uniform(0.3, 1.5), sigmaY=rng.uniform(0.3, 1.5))
+    elif rng.random() < 0.06:
+        rgb = cv2.blur(rgb, rng.permutation([1, rng.choice([5, 7, 9])]).tolist())
     if rng.random() < 0.15:
         noise = np.frombuffer(rng.bytes(rgb.size), np.uint8).reshape(rgb.shape)
         strength = rng.uniform(0.02, 0.12)

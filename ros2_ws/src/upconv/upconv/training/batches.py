@@ -1,121 +1,159 @@
-"""Batches of varied crops, drawn from several datasets that are held in memory.
+"""Batches of varied crops, drawn from several datasets."""
 
-Datasets name their pixels more or less finely, so a pixel's target is a *set* of the model's classes: PASCAL's upper
-arms are {left_upper_arm, right_upper_arm}. Crops hold indices into one table of such sets.
-"""
-
-from dataclasses import dataclass
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from upconv.datasets import Dataset, open_dataset
+from upconv.datasets import open_dataset
 from upconv.errors import DatasetError
-from upconv.progress import track
-from upconv.taxonomy import BACKGROUND, MERGES, UNLABELLED, both_sides, compatible_ids, mirrored
+from upconv.taxonomy import MERGES, UNLABELLED, both_sides
 from upconv.training import augment
 from upconv.training.config import Config, Source
+from upconv.training.examples import Example, TargetSets, read_examples
 
 _TOPS = ({"torso"}, {"torso", *MERGES["upper_arms"]}, {"torso", *both_sides("upper_arm", "lower_arm")})
 _BOTTOMS = (both_sides("upper_leg"), both_sides("upper_leg", "lower_leg"), both_sides("upper_leg", "lower_leg"))
 _GARMENTS = (_TOPS, _BOTTOMS, (both_sides("foot"),))
-_MOST_DETAIL = 1.5  # pictures are kept at up to this many times the size that the network sees
 
 
 @dataclass(frozen=True)
-class _Example:
+class Crop:
+    """One crop, or with a leading axis on each array a batch of them."""
+
     rgb: np.ndarray
     targets: np.ndarray
-    foreground_xy: np.ndarray
+    log_metres_per_pixel: np.ndarray | None
+    """NaN where unknown; None if the network estimates no depth."""
+
+
+@dataclass(frozen=True)
+class _Pool:
+    source: Source
+    examples: list[Example]
+    holding: list[tuple[int, list[Example]]]
+    """For each kind of object, the examples that show one."""
 
 
 class Batches:
     """Reads and checks every frame at once, so that a bad file is named before training starts."""
 
     def __init__(self, config: Config, data: Path) -> None:
-        self._config, self._classes = config, config.info.classes
-        self._sets = [frozenset({name}) for name in self._classes]
-        self._background = self._classes.index(BACKGROUND) if BACKGROUND in self._classes else UNLABELLED
-        datasets = [open_dataset(s.dataset, data / (s.folder or s.dataset), s.split) for s in config.sources]
-        self._examples = [self._load(dataset, s) for dataset, s in zip(datasets, config.sources, strict=True)]
-        self._mirror = np.full(256, UNLABELLED, np.uint8)
-        for index, names in enumerate(self._sets):
-            if (swapped := frozenset(map(mirrored, names))) in self._sets:
-                self._mirror[index] = self._sets.index(swapped)
-        weights = np.array([source.weight for source in config.sources])
-        self._shares = weights / weights.sum()
-        self._backdrops = [i for i, source in enumerate(config.sources) if not source.paste] or range(len(weights))
+        self._config, self._with_depth = config, config.network.architecture == "scale_net"
+        self.sets = TargetSets(config.info.classes)
+        places = {(s.dataset, s.folder or s.dataset, s.split): None for s in config.sources}
+        datasets = {place: open_dataset(place[0], data / place[1], place[2]) for place in places}
+        examples = {
+            place: read_examples(
+                dataset.for_classes(config.info.classes), place[1], config.info, self.sets, self._with_depth
+            )
+            for place, dataset in datasets.items()
+        }
+        self._pools = [self._pool(s, examples[s.dataset, s.folder or s.dataset, s.split]) for s in config.sources]
+        self._backdrops = [pool for pool in self._pools if not pool.source.paste] or self._pools
+        self._mirror = self.sets.mirror_table()
 
-    @property
-    def membership(self) -> np.ndarray:
-        """Sets×classes: whether each target set holds each class."""
-        return np.array([[name in names for name in self._classes] for names in self._sets])
+    def batch(self, step: int, process: int = 0, processes: int = 1) -> Crop:
+        """One process's share of a step's crops. They depend only on seed and step, so resuming repeats none."""
+        config = self._config
+        shares = np.cumsum([s.weight * s.is_drawn_at(step / config.steps) for s in config.sources])
+        evenly_spaced = np.arange(config.batch_size) + np.random.default_rng([config.seed, step]).random()
+        pools = np.searchsorted(shares[:-1] / shares[-1], evenly_spaced / config.batch_size, side="right")
+        crops = [
+            self._sample(self._pools[pools[place]], np.random.default_rng([config.seed, step, place + 1]))
+            for place in range(process, config.batch_size, processes)
+        ]
+        if config.side_weight:  # the side loss compares each crop with its mirror image
+            crops += [self._mirrored(crop) for crop in crops]
+        depths = [crop.log_metres_per_pixel for crop in crops if crop.log_metres_per_pixel is not None]
+        rgb, targets = np.stack([crop.rgb for crop in crops]), np.stack([crop.targets for crop in crops])
+        return Crop(rgb, targets, np.stack(depths) if depths else None)
 
-    def batch(self, step: int) -> tuple[np.ndarray, np.ndarray]:
-        """N×H×W×3 RGB and N×H×W targets. They depend only on the seed and the step, so a resumed run repeats none."""
-        rng = np.random.default_rng([self._config.seed, step])
-        evenly_spaced = (np.arange(self._config.batch_size) + rng.random()) / self._config.batch_size
-        sources = np.searchsorted(np.cumsum(self._shares)[:-1], evenly_spaced)
-        pictures, targets = zip(*(self._sample(index, rng) for index in sources), strict=True)
-        if self._config.side_weight:  # the side loss compares each crop with its mirror image
-            pictures += tuple(cv2.flip(rgb, 1) for rgb in pictures)
-            targets += tuple(self._mirror[ids[:, ::-1]] for ids in targets)
-        return np.stack(pictures), np.stack(targets)
+    def _pool(self, source: Source, examples: list[Example]) -> _Pool:
+        holding = defaultdict(list)
+        for example in examples if source.objects else ():
+            for target in example.boxes.keys() - {self.sets.background}:
+                holding[target].append(example)
+        if source.objects and not holding:
+            raise DatasetError(f"{source.folder or source.dataset}: has no objects to centre crops on")
+        return _Pool(source, examples, sorted(holding.items()))
 
-    def _load(self, dataset: Dataset, source: Source) -> list[_Example]:
-        name = source.folder or source.dataset
-        to_target = np.full(256, UNLABELLED, np.uint8)
-        for index, class_ids in enumerate(compatible_ids(dataset.labels, self._classes)):
-            if not class_ids:
-                raise DatasetError(f"{name}: label '{dataset.labels[index]}' is none of {', '.join(self._classes)}")
-            if (names := frozenset(self._classes[i] for i in class_ids)) not in self._sets:
-                self._sets.append(names)
-            to_target[index] = self._sets.index(names)
-        examples = []
-        for frame in track(dataset.frames, f"Reading {name}"):
-            rgb, ids = dataset.read(frame)
-            if (scale := _MOST_DETAIL * self._config.info.scale_for(*ids.shape[::-1])) < 0.9:
-                rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-                ids = cv2.resize(ids, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-            targets = cv2.LUT(ids, to_target)
-            foreground_xy = 8 * np.argwhere(self._foreground(targets[::8, ::8]))[:, ::-1]
-            examples.append(_Example(rgb, targets, foreground_xy))
-        return examples
+    def _mirrored(self, crop: Crop) -> Crop:
+        depth = None if crop.log_metres_per_pixel is None else crop.log_metres_per_pixel[:, ::-1]
+        return Crop(cv2.flip(crop.rgb, 1), self._mirror[crop.targets[:, ::-1]], depth)
 
-    def _foreground(self, targets: np.ndarray) -> np.ndarray:
-        return (targets != self._background) & (targets != UNLABELLED)
-
-    def _sample(self, index: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        source = self._config.sources[index]
-        rgb, targets = self._crop(index, source.focus, rng)
+    def _sample(self, pool: _Pool, rng: np.random.Generator) -> Crop:
+        source = pool.source
+        crop = self._object(pool, rng) if rng.random() < source.objects else self._anywhere(pool, source.focus, rng)
+        rgb, targets = crop.rgb, crop.targets
         if rng.random() < source.redress:
-            pattern, _ = self._crop(rng.choice(self._backdrops), 0, rng)
+            pattern = self._backdrop(rng).rgb
             for cuts in _GARMENTS:
-                covered = cuts[rng.integers(len(cuts))]
-                table = np.zeros(256, np.uint8)
-                table[: len(self._sets)] = [names <= covered for names in self._sets]
-                rgb = augment.redress(rgb, cv2.LUT(targets, table), pattern, rng)
+                covered = self.sets.within_table(cuts[rng.integers(len(cuts))])
+                rgb = augment.redress(rgb, cv2.LUT(targets, covered), pattern, rng)
         if rng.random() < source.paste:
-            backdrop, backdrop_targets = self._crop(rng.choice(self._backdrops), 0, rng)
-            mask = self._foreground(targets)
-            rgb, targets = augment.paste(rgb, mask, backdrop), np.where(mask, targets, backdrop_targets)
-        return augment.degrade(augment.recolour(rgb, source.hue_deg, rng), rng), targets
+            backdrop, mask = self._backdrop(rng), self.sets.is_foreground(targets)
+            rgb, targets = augment.paste(rgb, mask, backdrop.rgb), np.where(mask, targets, backdrop.targets)
+        saturation = rng.uniform(0.6, 1.4) * (rng.random() > 0.04) if source.lighting else 1
+        rgb = augment.recolour(rgb, rng.uniform(-source.hue_deg, source.hue_deg), saturation)
+        if source.lighting:
+            rgb = augment.degrade(augment.relight(rgb, rng), rng)
+        return replace(crop, rgb=rgb, targets=targets)
 
-    def _crop(self, index: int, focus: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        source, crop_size = self._config.sources[index], self._config.crop_size
-        example = self._examples[index][rng.integers(len(self._examples[index]))]
+    def _backdrop(self, rng: np.random.Generator) -> Crop:
+        return self._anywhere(self._backdrops[rng.integers(len(self._backdrops))], 0, rng)
+
+    def _anywhere(self, pool: _Pool, focus: float, rng: np.random.Generator) -> Crop:
+        example = pool.examples[rng.integers(len(pool.examples))]
         size = np.array(example.targets.shape[::-1])
         centre = rng.random(2) * size
         if rng.random() < focus and len(example.foreground_xy):
             centre = rng.choice(example.foreground_xy) + rng.normal(0, 0.05, 2) * size
-        scale = self._config.info.scale_for(*size) * augment.log_uniform(rng, *source.zoom)
-        stretch, mirror = augment.log_uniform(rng, 0.9, 1.1), rng.random() < source.mirror
+        return self._cut(example, centre, pool.source, rng)
+
+    def _object(self, pool: _Pool, rng: np.random.Generator) -> Crop:
+        """Around one object. Every class is as likely, however rare."""
+        target, examples = pool.holding[rng.integers(len(pool.holding))]
+        example = examples[rng.integers(len(examples))]
+        corner, extent = rng.choice(example.boxes[target]).reshape(2, 2)
+        if margin := pool.source.object_margin_px:
+            (left, top), (right, bottom) = np.maximum(corner - margin, 0), corner + extent + margin
+            window, depth = np.s_[top:bottom, left:right], example.log_metres_per_pixel
+            alone = Example(
+                example.rgb[window], example.targets[window], None if depth is None else depth[window], corner
+            )
+            return self._cut(alone, extent / 2, pool.source, rng, example.targets.shape)
+        slack = rng.uniform(-0.3, 0.3, 2) * self._config.crop_size
+        return self._cut(example, corner + rng.random(2) * extent + slack, pool.source, rng)
+
+    def _cut(
+        self,
+        example: Example,
+        centre: np.ndarray,
+        source: Source,
+        rng: np.random.Generator,
+        whole_shape: tuple[int, ...] | None = None,
+    ) -> Crop:
+        """`whole_shape` is that of the picture, where the example is only a piece of one."""
+        crop_size, size = self._config.crop_size, np.array(example.targets.shape[::-1])
+        scale = self._config.info.scale_for(*(whole_shape or size)) * augment.log_uniform(rng, *source.zoom)
+        stretch, mirror = (1 + source.stretch) ** rng.uniform(-1, 1), rng.random() < source.mirror
         turn = augment.rotation(source.rotation_deg * rng.triangular(-1, 0, 1))
         linear = scale * turn @ np.diag([-stretch if mirror else stretch, 1 / stretch])
         transform = augment.crop_transform(linear, centre, size, crop_size)
-        rgb = cv2.warpAffine(example.rgb, transform, crop_size, borderValue=[rng.uniform(0, 255)] * 3)
-        targets = cv2.warpAffine(
-            example.targets, transform, crop_size, flags=cv2.INTER_NEAREST, borderValue=self._background
-        )
-        return rgb, cv2.LUT(targets, self._mirror) if mirror else targets
+
+        def warp(values: np.ndarray, outside: float, flags: int = cv2.INTER_NEAREST) -> np.ndarray:
+            return cv2.warpAffine(values, transform, crop_size, flags=flags, borderValue=[outside] * 3)
+
+        targets = warp(example.targets, UNLABELLED if whole_shape else self.sets.background)
+        if source.near_share < 1 and len(example.foreground_xy):
+            rows = example.foreground_xy[:, 1].min(), size[1]
+            targets[augment.all_but_far(transform, crop_size, rows, source.near_share, rng)] = UNLABELLED
+        depth = np.full(targets.shape, np.nan, np.float32) if self._with_depth else None
+        if example.log_metres_per_pixel is not None:
+            depth = warp(example.log_metres_per_pixel, math.nan) - math.log(scale)
+        rgb = warp(example.rgb, rng.uniform(0, 255), cv2.INTER_LINEAR)
+        return Crop(rgb, cv2.LUT(targets, self._mirror) if mirror else targets, depth)

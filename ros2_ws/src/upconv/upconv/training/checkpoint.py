@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import torch
 
-from upconv.errors import ConfigError, ModelError
+from upconv.errors import ModelError
 from upconv.files import atomic
-from upconv.networks.refinement import RefinementNet
+from upconv.networks.base import Network
 from upconv.training.config import Config
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DAMAGE = (pickle.UnpicklingError, AttributeError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
@@ -24,6 +24,8 @@ class Checkpoint:
     averaged_weights: dict[str, torch.Tensor]
     """A running mean over the last steps: what is exported."""
     optimizer: dict[str, Any]
+    cpu_s: float = 0.0
+    """The processor time that the steps have taken, in the main process."""
 
     def save(self, path: Path) -> None:
         with atomic(path) as partial, partial.open("wb") as file:
@@ -39,13 +41,8 @@ class Checkpoint:
         except _DAMAGE as error:
             raise ModelError(f"{path}: is not a checkpoint of `upconv train`") from error
 
-
-def build_network(config: Config, pretrained: bool) -> RefinementNet:
-    settings = config.network
-    try:
-        network = RefinementNet(
-            settings.encoder, len(config.info.classes), settings.widths, settings.dropout, pretrained
-        )
-    except (IndexError, OSError, RuntimeError) as error:
-        raise ConfigError(f"cannot make encoder '{settings.encoder}': {str(error).splitlines()[0]}") from error
-    return network.to(memory_format=torch.channels_last)
+    def network(self) -> Network:
+        """With the averaged weights, ready to infer."""
+        network = self.config.build_network()
+        network.load_state_dict(self.averaged_weights)
+        return network.eval()

@@ -1,106 +1,127 @@
-"""The training loop."""
+"""The training loop: on the CPU, on a GPU where torch finds one, or in every process that torchrun starts."""
 
 import copy
 import logging
 import time
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from contextlib import ExitStack, closing
 from pathlib import Path
+from statistics import fmean
 
 import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
 
-from upconv.errors import ConfigError, ModelError
+from upconv.errors import ConfigError
+from upconv.networks.base import Prediction
 from upconv.progress import track
-from upconv.training.batches import Batches
-from upconv.training.checkpoint import Checkpoint, build_network
+from upconv.training.batches import Batches, Crop
+from upconv.training.board import Board
+from upconv.training.checkpoint import Checkpoint
 from upconv.training.config import Config
-from upconv.training.loss import set_loss, side_loss
-from upconv.training.optimizer import Optimizer
+from upconv.training.loss import depth_loss, set_loss, side_loss
+from upconv.training.optimizer import Optimizer, learning_rate
+from upconv.training.starting import adopt, open_trained, prepare_layers
 
 CHECKPOINT_NAME = "checkpoint.pt"
 SAVE_EVERY_STEPS = 200
-WARM_UP_SHARE = 0.03
+PLOT_EVERY_STEPS = 20
 AVERAGED_SHARE = 0.03
 
 _log = logging.getLogger(__name__)
 
 
-def train(config: Config, data: Path, out: Path, start_from: Path | None = None) -> Path:
+def train(config: Config, data: Path, out: Path, start_from: str | Path | None = None) -> Path:
     """Train to the config's last step, going on from the checkpoint in `out` if there is one. Returns its path."""
     path = out / CHECKPOINT_NAME
     resumed = Checkpoint.load(path) if path.exists() else None
     if resumed and resumed.config != config:
         raise ConfigError(f"{out}: holds a run with another config; give this one its own --out")
-    torch.manual_seed(config.seed)
-    network = build_network(config, pretrained=config.network.pretrained and not (resumed or start_from))
-    if start_from and not resumed:
-        _adopt_weights(network, config, start_from)
-    _prepare_layers(network, config)
-    optimizer, weights = Optimizer(network, config.weight_decay), network.state_dict()
-    averaged = resumed.averaged_weights if resumed else copy.deepcopy(weights)
-    if resumed:
-        network.load_state_dict(resumed.weights)
-        optimizer.load_state_dict(resumed.optimizer)
-        _log.info("Resuming at step %d of %d", resumed.step, config.steps)
-
-    batches = Batches(config, data)
-    membership = torch.from_numpy(batches.membership).float()
-    averaged_pairs = [(averaged[name], latest) for name, latest in weights.items() if latest.is_floating_point()]
-    losses, since = [], time.monotonic()
-    for step in track(range(resumed.step if resumed else 0, config.steps), "Training"):
-        torch.manual_seed(config.seed + step)
-        rgb, targets = map(torch.from_numpy, batches.batch(step))
-        with torch.autocast("cpu", torch.bfloat16, enabled=config.bfloat16):
-            scores = network(rgb)
-        loss = set_loss(scores, targets, membership, config.overlap_weight)
-        if config.side_weight:
-            loss = loss + config.side_weight * side_loss(scores, config.info.classes)
-        if not loss.isfinite():
-            raise ConfigError(f"training diverged at step {step}; lower learning_rate")
-        network.zero_grad()
-        loss.backward()
-        optimizer.step(learning_rate(config, step))
-        for mean, latest in averaged_pairs:
-            mean.lerp_(latest, 1 / max(1, AVERAGED_SHARE * step))
-        losses.append(loss.item())
-        if (done := step + 1) % SAVE_EVERY_STEPS == 0 or done == config.steps:
-            Checkpoint(config, done, weights, averaged, optimizer.state_dict()).save(path)
-            rate = len(losses) * config.batch_size / (time.monotonic() - since)
-            _log.info("Step %d of %d: loss %.3f, %.0f crops/s", done, config.steps, sum(losses) / len(losses), rate)
-            losses, since = [], time.monotonic()
+    if resumed and resumed.step == config.steps:
+        return path
+    run = _Run(config, resumed, start_from)
+    batches, accelerator = Batches(config, data), run.accelerator
+    membership = torch.from_numpy(batches.sets.membership()).float().to(accelerator.device)
+    with ExitStack() as stack:
+        if accelerator.is_main_process:
+            board = stack.enter_context(closing(Board(out, config.info.classes, batches.sets.membership(), run.step)))
+        steps, history = range(run.step, config.steps), defaultdict(list)
+        for step in track(steps, "Training") if accelerator.is_main_process else steps:
+            started_s = time.process_time()
+            batch = batches.batch(step, accelerator.process_index, accelerator.num_processes)
+            prediction, losses = run.learn(batch, membership)
+            run.cpu_s += time.process_time() - started_s
+            if not accelerator.is_main_process:
+                continue
+            for name, value in losses.items():
+                history[name].append(value)
+            if run.step % PLOT_EVERY_STEPS == 0 or run.step == config.steps:
+                means = {f"loss/{name}": fmean(values[-PLOT_EVERY_STEPS:]) for name, values in history.items()}
+                board.add_figures(run.step, means | {"learning_rate": learning_rate(config, step)})
+            if run.step % SAVE_EVERY_STEPS == 0 or run.step == config.steps:
+                run.checkpoint().save(path)
+                board.add_samples(run.step, batch, prediction.scores)
+                loss = fmean(history["total"][-SAVE_EVERY_STEPS:])
+                _log.info("Step %d of %d: loss %.3f, %.1f CPU minutes", run.step, config.steps, loss, run.cpu_s / 60)
+    accelerator.wait_for_everyone()
     return path
 
 
-def learning_rate(config: Config, step: int) -> float:
-    """A short warm-up, then a straight line down to the final rate."""
-    warm_up = min(1, (step + 1) / (WARM_UP_SHARE * config.steps))
-    return config.learning_rate * warm_up * (1 - (1 - config.final_rate_share) * step / config.steps)
+class _Run:
+    """The network, its optimizer, and the running mean of its weights."""
 
+    def __init__(self, config: Config, resumed: Checkpoint | None, start_from: str | Path | None) -> None:
+        sharing = DistributedDataParallelKwargs(find_unused_parameters=True)  # later stages, or a deeper encoder's
+        self.accelerator = Accelerator(cpu=not torch.cuda.is_available(), kwargs_handlers=[sharing])
+        if config.batch_size < self.accelerator.num_processes:
+            raise ConfigError(f"batch_size must be at least {self.accelerator.num_processes}, one for each process")
+        torch.manual_seed(config.seed)
+        self._config = config
+        self._network = config.build_network(pretrained=config.network.pretrained and not (resumed or start_from))
+        if resumed:
+            self._network.load_state_dict(resumed.weights)
+        elif start_from:
+            adopt(self._network, config, open_trained(start_from))
+        prepare_layers(self._network, config)
+        self._shared = self.accelerator.prepare(self._network)
+        self._optimizer, self._weights = Optimizer(self._network, config), self._network.state_dict()
+        self._averaged = copy.deepcopy(self._weights)
+        self.step, self.cpu_s = 0, 0.0
+        if resumed:
+            self._optimizer.load_state_dict(resumed.optimizer)
+            self._averaged = {name: mean.to(self.accelerator.device) for name, mean in resumed.averaged_weights.items()}
+            self.step, self.cpu_s = resumed.step, resumed.cpu_s
+            _log.info("Resuming at step %d of %d", self.step, config.steps)
 
-def _adopt_weights(network: torch.nn.Module, config: Config, path: Path) -> None:
-    """Take an earlier run's weights; all but its classifier's, if it had other classes."""
-    earlier = Checkpoint.load(path)
-    theirs, ours = earlier.config.network, config.network
-    if (theirs.encoder, theirs.widths) != (ours.encoder, ours.widths):
-        raise ModelError(f"{path}: has encoder {theirs.encoder} and widths {list(theirs.widths)}, unlike the config")
-    weights = earlier.averaged_weights
-    if earlier.config.info.classes != config.info.classes:
-        weights = weights | network.classifier.state_dict(prefix="classifier.")
-    network.load_state_dict(weights)
+    def learn(self, batch: Crop, membership: torch.Tensor) -> tuple[Prediction, dict[str, float]]:
+        config, device = self._config, self.accelerator.device
+        torch.manual_seed(config.seed + self.step + 2**32 * self.accelerator.process_index)
+        if config.staged:
+            self._network.active_stages = min(self._network.design.stages, self._stage())
+        with torch.autocast(device.type, torch.bfloat16, enabled=config.bfloat16):
+            prediction = self._shared(torch.from_numpy(batch.rgb).to(device))
+        targets = torch.from_numpy(batch.targets).to(device)
+        losses = {"classes": set_loss(prediction.scores, targets, membership, config.overlap_weight)}
+        if config.side_weight:
+            losses["sides"] = config.side_weight * side_loss(prediction.scores, config.info.classes)
+        if prediction.log_metres_per_pixel is not None:
+            known = torch.from_numpy(batch.log_metres_per_pixel).to(device)
+            losses["depth"] = config.depth_weight * depth_loss(prediction.log_metres_per_pixel, known)
+        losses["total"] = total = torch.stack(list(losses.values())).sum()
+        if not total.isfinite():
+            raise ConfigError(f"training diverged at step {self.step}; lower learning_rate")
+        self._network.zero_grad()
+        self.accelerator.backward(total)
+        self._optimizer.step(learning_rate(config, self.step))
+        for name, latest in self._weights.items():
+            if latest.is_floating_point():
+                self._averaged[name].lerp_(latest, 1 / max(1, AVERAGED_SHARE * self.step))
+        self.step += 1
+        return prediction, {name: value.item() for name, value in losses.items()}
 
+    def checkpoint(self) -> Checkpoint:
+        optimizer = self._optimizer.state_dict()
+        return Checkpoint(self._config, self.step, self._weights, self._averaged, optimizer, self.cpu_s)
 
-def _prepare_layers(network: torch.nn.Module, config: Config) -> None:
-    layers = dict(network.named_modules())
-    for name in config.frozen:
-        if name not in layers:
-            raise ConfigError(f"frozen: the network has no layer '{name}'")
-        layers[name].requires_grad_(False)
-    for layer in layers.values():
-        # oneDNN has no quick bfloat16 gradient for strided depthwise convolutions: float32 is 20 times faster.
-        if isinstance(layer, torch.nn.Conv2d) and layer.groups > 1 and max(layer.stride) > 1:
-            layer.forward = partial(_in_float32, layer.forward)
-
-
-def _in_float32(forward: Callable[[torch.Tensor], torch.Tensor], features: torch.Tensor) -> torch.Tensor:
-    with torch.autocast("cpu", enabled=False):
-        return forward(features.float()).to(features.dtype)
+    def _stage(self) -> int:
+        """Each refinement joins after an equal share of the steps."""
+        return int(1 + self._network.design.stages * self.step // self._config.steps)

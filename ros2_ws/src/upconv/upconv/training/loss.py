@@ -1,4 +1,4 @@
-"""Cross-entropy and soft IoU for targets that are sets of classes."""
+"""What training makes small."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from upconv.taxonomy import SIDES
 def set_loss(
     scores: torch.Tensor, targets: torch.Tensor, membership: torch.Tensor, overlap_weight: float
 ) -> torch.Tensor:
-    """The loss of N×classes×h×w scores against N×H×W indices into `membership` (sets×classes, 0 or 1).
+    """Cross-entropy and soft IoU of N×classes×h×w scores against N×H×W indices into `membership` (sets×classes).
 
     A set's probability is the sum over its classes. Each score cell is held to the share that each set has among
     the pixels that it covers, which places edges finer than a cell without enlarging the scores.
@@ -19,14 +19,15 @@ def set_loss(
     """
     set_count = len(membership)
     cells = functional.pixel_unshuffle(targets[:, None], targets.shape[-1] // scores.shape[-1])
-    cells = cells.permute(0, 2, 3, 1).flatten(0, 2).clamp(max=set_count).long()
-    counts = torch.zeros(len(cells), set_count + 1).scatter_add_(1, cells, torch.ones(1, 1).expand(cells.shape))
-    counts = counts[:, :set_count]
-    predicted = scores.permute(0, 2, 3, 1).flatten(0, 2).float().softmax(1) @ membership.T
-    area = counts.sum(0)
+    cells = cells.transpose(0, 1).flatten(1).clamp(max=set_count).long()
+    ones = membership.new_ones(1).expand_as(cells)
+    counts = membership.new_zeros(set_count + 1, cells.shape[1]).scatter_add_(0, cells, ones)[:set_count]
+    # With the classes along the first axis, each operation runs over long rows.
+    predicted = membership @ scores.transpose(0, 1).contiguous().flatten(1).float().softmax(0)
+    area = counts.sum(1)
     cross_entropy = -(counts * (predicted + 1e-8).log()).sum() / area.sum().clamp(min=1)
 
-    confusion = counts.T @ predicted
+    confusion = counts @ predicted.T
     surely_wrong = (membership @ membership.T) == 0
     iou = confusion.diagonal() / (area + (confusion * surely_wrong).sum(0)).clamp(min=1)
     present = area > 0
@@ -38,9 +39,19 @@ def side_loss(scores: torch.Tensor, classes: Sequence[str]) -> torch.Tensor:
 
     Labels without sides are content with every limb called "right". This is not, and it needs no labels.
     """
-    is_side = torch.tensor([[name.startswith(f"{side}_") for side in SIDES] for name in classes]).float()
+    is_side = torch.tensor(
+        [[name.startswith(f"{side}_") for side in SIDES] for name in classes], device=scores.device
+    ).float()
     plain, mirrored = (scores.permute(0, 2, 3, 1).float().softmax(3) @ is_side).chunk(2)
     unmirrored = mirrored.flip(2, 3)  # both the columns and the sides
     both_limbs = plain.sum(3) * unmirrored.sum(3)
     agreement = ((plain * unmirrored).sum(3) + 1e-8) / (both_limbs + 1e-8)
     return -(both_limbs.detach() * agreement.log()).mean()
+
+
+def depth_loss(predicted: torch.Tensor, known: torch.Tensor) -> torch.Tensor:
+    """The mean squared error of N×1×h×w log depths against the N×H×W known ones, which are NaN in places."""
+    stride = known.shape[-1] // predicted.shape[-1]
+    at_cells = known[:, None, stride // 2 :: stride, stride // 2 :: stride]
+    valid = at_cells.isfinite()
+    return ((predicted - at_cells.nan_to_num(0, 0, 0)).square() * valid).sum() / valid.sum().clamp(min=1)

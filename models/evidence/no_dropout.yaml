@@ -1,0 +1,3 @@
+# Without feature-map dropout.
+extends: part_net.yaml
+network: {dropout: 0}
