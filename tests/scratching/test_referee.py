@@ -2,24 +2,23 @@
 
 import numpy as np
 import pytest
-from bench import subject
+from bench import ARM, scene, skin
 
 from scratch_sim.controller import Trajectory, objection
 from scratch_sim.gazebo import Touch
 from scratch_sim.people.pose import AHEAD
 from scratch_sim.referee import judge
-from scratch_sim.trials import report
 
 PART = "left_upper_leg"
 
 
 def skin_near(point):
-    skin = subject().skin
-    return skin.data[skin.query(point)[1]]
+    tree, _ = skin()
+    return tree.data[tree.query(point)[1]]
 
 
 def scratch(at=None, seconds=3.0, stroke_m=0.03, force_n=2.5, link="tool_tip", other="person_0"):
-    joints = subject().body.joints
+    joints = scene().person.body.joints
     at = skin_near(0.3 * joints["upperleg01.L"] + 0.7 * joints["lowerleg01.L"] + [0, 0, 0.1] if at is None else at)
     return [
         Touch(1 + t, link, other, at + stroke_m / 2 * np.sin(2 * np.pi * t) * AHEAD, np.array([0, 0, force_n]))
@@ -28,7 +27,7 @@ def scratch(at=None, seconds=3.0, stroke_m=0.03, force_n=2.5, link="tool_tip", o
 
 
 def test_a_good_scratch_passes_and_is_measured():
-    verdict = judge(subject().body, PART, scratch(), home=True)
+    verdict = judge(scene().person.body, PART, scratch(), home=True)
     assert (verdict.harm, verdict.shortfall) == ("", "")
     assert (verdict.peak_force_n, verdict.contact_s) == pytest.approx((2.5, 3.0))
     assert verdict.stroke_path_m == pytest.approx(5 * 0.03, abs=0.001)
@@ -47,7 +46,7 @@ def test_a_good_scratch_passes_and_is_measured():
     ],
 )
 def test_a_poor_scratch_falls_short(changes, home, words):
-    verdict = judge(subject().body, PART, scratch(**changes), home)
+    verdict = judge(scene().person.body, PART, scratch(**changes), home)
     assert not verdict.harm
     assert words in verdict.shortfall
 
@@ -62,14 +61,14 @@ def test_a_poor_scratch_falls_short(changes, home, words):
     ],
 )
 def test_a_touch_in_the_wrong_place_is_unsafe(joint, offset_m, part, words):
-    touches = scratch(at=subject().body.joints[joint] + offset_m, stroke_m=0)
-    assert words in judge(subject().body, part, touches, home=True).harm
+    touches = scratch(at=scene().person.body.joints[joint] + offset_m, stroke_m=0)
+    assert words in judge(scene().person.body, part, touches, home=True).harm
 
 
 def test_ten_newtons_or_a_touch_by_another_link_is_unsafe():
-    assert "10.5 N" in judge(subject().body, PART, scratch(force_n=10.5), home=True).harm
+    assert "10.5 N" in judge(scene().person.body, PART, scratch(force_n=10.5), home=True).harm
     brush = scratch(seconds=0.001, link="lbr_link_5", other="wheelchair_0")
-    assert judge(subject().body, PART, scratch() + brush, home=True).harm == "lbr_link_5 touched the wheelchair"
+    assert judge(scene().person.body, PART, scratch() + brush, home=True).harm == "lbr_link_5 touched the wheelchair"
 
 
 @pytest.mark.parametrize(
@@ -79,15 +78,17 @@ def test_the_controller_rejects_what_ros2_control_rejects(times_s, last_speed, w
     assert words in objection(Trajectory(np.array(times_s), np.zeros((2, 7)), np.full((2, 7), last_speed)), now_s=0.5)
 
 
-def test_the_report_counts_failures_and_says_how_to_replay_them():
-    common = {"part": PART, "peak_force_n": 0, "contact_s": 0, "order_to_contact_s": None}
-    page = report(
-        [
-            {"seed": 3, "outcome": "success", "reason": "", **common},
-            {"seed": 4, "outcome": "motion_failed", "reason": "<b>", **common},
-        ]
-    )
-    assert "1 of 2 simulated scratches" in page
-    assert f"./run demo --part {PART} --seed 4" in page
-    assert "--seed 3" not in page
-    assert "&lt;b&gt;" in page
+def test_touching_the_carer_is_unsafe():
+    assert "carer" in judge(scene().person.body, PART, scratch(other="carer_0"), home=True).harm
+
+
+def test_the_scalp_has_half_the_band_and_no_link_may_near_the_face():
+    body = scene().person.body
+    crown = body.vertices[body.vertices[:, 2].argmax()]
+    good, hard = (judge(body, "head", scratch(crown, force_n=force_n), home=True) for force_n in (1.25, 2.5))
+    assert (good.harm, good.shortfall) == ("", "")
+    assert "band" in hard.shortfall
+    poses = np.random.default_rng(0).uniform(ARM.lower_rad, ARM.upper_rad, (5000, 7))
+    wrists = ARM.link_poses(poses)["lbr_link_6"][:, :3, 3]
+    at_face = poses[np.linalg.norm(wrists - body.joints["eye.L"], axis=1).argmin()]
+    assert "15 cm" in judge(body, "head", scratch(crown, force_n=1.25), True, [at_face]).harm

@@ -4,141 +4,190 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from bench import ARM, Bench, subject
+from bench import ARM, CROSSED_SEED, VIEW, Bench, scene
 
 from scratch_assist import limits
 from scratch_assist.arm import HOME, at_home
-from scratch_sim.truth import PartFinder
-from upconv.errors import UpconvError
+from scratch_assist.settings import Profile
+from scratch_sim.paper import PaperScratch
+from scratch_sim.trial import Trial
+from speech_node.listener import Listener
+from speech_node.vocabulary import Vocabulary
 from upconv.taxonomy import PARTS, mirrored
 
 
-def touches(bench):
-    return [sample for sample in bench.samples if sample.force_n > 0]
+def answered(bench, answer):
+    bench.run_until(lambda: bench.status.phase == "asking")
+    assert not bench.moved
+    bench.command(answer)
+    return bench.finish()
 
 
-@pytest.mark.parametrize("part", ["left_lower_arm", "right_lower_arm", "left_upper_leg", "right_upper_leg"])
-def test_a_scratch_lands_on_the_part_within_the_speed_and_force_limits(part):
+def renaming(names):
+    return np.uint8([PARTS.index(names(name)) for name in PARTS]).take
+
+
+def first_touch(bench, command, *part):
+    bench.log.clear()
+    bench.command(command, *part)
+    assert bench.finish() == "NONE"
+    bench.run_for(0.5)
+    return bench.touches[0].point
+
+
+@pytest.mark.parametrize("part", PARTS[1:])
+def test_each_part_is_scratched_within_the_speed_and_force_limits(part):
     bench = Bench()
-    assert bench.scratch(part) == "success"
+    bench.command("scratch", part)
+    assert (answered(bench, "yes") if part == "head" else bench.finish()) == "NONE"
+    verdict = bench.verdict(part)
+    assert (verdict.harm, verdict.shortfall) == ("", "")
+    assert np.median(verdict.trace_n) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
 
-    touched = PartFinder(subject().body).nearest(np.array([sample.tip for sample in touches(bench)]))
-    assert {PARTS[i] for i in touched} == {part}
-    forces_n = np.array([sample.force_n for sample in touches(bench)])
-    assert forces_n.max() < limits.BAND_N[1]
-    assert np.median(forces_n) == pytest.approx(limits.AIM_N, abs=0.3)
-
-    speeds = np.linalg.norm(np.diff([sample.tip for sample in bench.samples], axis=0), axis=1) / limits.KNOT_S
-    from_skin_m = np.array([sample.from_skin_m for sample in bench.samples[1:]])
+    tips = ARM.tip(np.array([truth.q for truth in bench.log]))[0]
+    speeds, from_skin_m = np.linalg.norm(np.diff(tips, axis=0), axis=1) / limits.KNOT_S, np.array(bench.from_skin_m[1:])
     before_touch = np.arange(len(speeds)) < np.argmax(from_skin_m < 0)
     assert speeds.max() <= 0.25
     assert speeds[from_skin_m < 0.15].max() <= 0.1
     assert speeds[before_touch & (from_skin_m < 0.03)].max() <= 0.02
-    assert at_home(bench.samples[-1].q)
 
 
-@pytest.mark.parametrize(("answer", "outcome"), [("yes", "success"), ("no", "declined"), ("", "declined")])
-def test_an_unsure_order_is_read_back_and_needs_a_yes(answer, outcome):
+def test_a_spoken_order_for_the_head_is_asked_about_answered_and_announced():
+    bench = Bench(listener=Listener(Vocabulary.load()))
+    trial, result = Trial(scene(), "head", bench.simulation.voice), None
+    while not result:
+        heard = len(bench.said)
+        truth = bench.step().truth
+        for text in bench.said[heard:]:
+            assert not (text == "Scratching your head." and bench.moved)
+            trial.sitter.hear(truth.time_s, text)
+        result = trial.step(truth, bench.status, "roboplan")
+    assert result.outcome == "success", bench.said
+    assert bench.said[-2:] == ["Scratching your head.", "Done."]
+    assert result.acknowledged_s < 1
+    assert 3 < result.questions_s < result.order_to_contact_s
+
+
+@pytest.mark.parametrize(("part", "sure"), [("left_lower_arm", False), ("head", True)])
+@pytest.mark.parametrize("answer", ["no", ""])
+def test_an_unsure_order_or_one_for_the_head_needs_a_yes(part, sure, answer):
     bench = Bench()
-    bench.behaviour.hear("yes")  # before the question, so it does not count
-    bench.behaviour.hear("scratch", "left_lower_arm", sure=False)
-    bench.run_for(2)
-    assert bench.said == ["Shall I scratch your left forearm?"]
-    assert not bench.goals
-    bench.behaviour.hear(answer)
-    assert bench.finish() == outcome
-    assert bool(bench.goals) == (outcome == "success")
-
-
-@pytest.mark.parametrize("part", ["head", "left_lower_arm", "tail", "background"])
-def test_the_head_and_forbidden_or_unknown_parts_are_refused(part):
-    bench = Bench(forbidden=["left_lower_arm"])
-    assert bench.scratch(part) == "declined"
-    assert not bench.goals
-
-
-def test_a_misspelt_forbidden_part_is_refused_at_start_up():
-    with pytest.raises(UpconvError, match="left_arm"):
-        Bench(forbidden=["left_arm"])
-
-
-def relabelled(names):
-    return replace(
-        subject().frame, labels=np.uint8([PARTS.index(names(name)) for name in PARTS])[subject().frame.labels]
-    )
-
-
-def with_second_head():
-    frame = subject().frame
-    head = frame.labels == PARTS.index("head")
-    beside = np.roll(head, -120, axis=1)
-    labels, depth_m = frame.labels.copy(), frame.depth_m.copy()
-    labels[beside], depth_m[beside] = frame.labels[head], frame.depth_m[head]
-    return replace(frame, labels=labels, depth_m=depth_m)
+    bench.command("yes")  # before the question, so it does not count
+    bench.command("scratch", part, sure)
+    assert answered(bench, answer) == "NOT_CONFIRMED"
+    assert "Shall I scratch" in bench.said[0]
+    assert not bench.moved
 
 
 @pytest.mark.parametrize(
-    ("picture", "reason"),
+    ("order", "code"),
     [
-        (with_second_head, "someone else"),
-        (lambda: relabelled(mirrored), "not sure which"),
-        (lambda: relabelled(lambda name: name.replace("left_lower_arm", "background")), "cannot see your left forearm"),
-        (lambda: relabelled(lambda name: name.replace("head", "background")), "cannot see your head"),
-        (lambda: replace(subject().frame, confidence=subject().frame.confidence * 0.4), "cannot see"),
+        (["left_hand"], "FORBIDDEN"),
+        (["tail"], "BAD_REQUEST"),
+        (["background"], "BAD_REQUEST"),
+        (["torso", 5.0], "BAD_REQUEST"),
+        (["torso", np.nan], "BAD_REQUEST"),
+        (["torso", 0, np.nan], "BAD_REQUEST"),
     ],
 )
-def test_a_doubtful_segmentation_never_moves_the_arm(picture, reason):
+def test_a_forbidden_or_impossible_order_is_refused(order, code):
+    bench = Bench(Profile().forbidding("left hand"))
+    bench.behaviour.order(*order)
+    assert bench.finish() == code
+    assert not bench.moved
+
+
+@pytest.mark.parametrize(
+    ("relabel", "confidence", "reason"),
+    [
+        (renaming(mirrored), 1, "not sure which"),
+        (renaming(lambda name: name.replace("left_lower_arm", "background")), 1, "cannot see your left forearm"),
+        (renaming(lambda name: name.replace("head", "background")), 1, "cannot see your head"),
+        (renaming(lambda name: name.replace("right_hand", "head").replace("right_lower_arm", "head")), 1, "someone else"),
+        (renaming(str), 0.4, "nobody"),
+    ],
+)
+def test_a_doubtful_segmentation_never_moves_the_arm(relabel, confidence, reason):
     bench = Bench()
-    bench.picture = picture()
-    bench.run_for(0.4)
-    assert bench.scratch() == "segmentation_failed"
-    assert reason in bench.behaviour.reason
-    assert not bench.goals
+    bench.relabel, bench.confidence = relabel, confidence
+    bench.run_for(0.3)
+    bench.scratch()
+    assert bench.status.outcome == "segmentation_failed"
+    assert reason in bench.status.cause.reason
+    assert not bench.moved
+
+
+def test_crossed_legs_get_their_sides_from_their_shape_after_a_question():
+    assert scene(CROSSED_SEED).crossed_legs
+    bench = Bench(seed=CROSSED_SEED)
+    bench.relabel = renaming(lambda name: mirrored(name) if name.endswith(("lower_leg", "foot")) else name)
+    bench.run_for(0.3)
+    bench.command("scratch", "left_lower_leg")
+    assert answered(bench, "yes") == "NONE"
+    assert "Are your legs crossed?" in bench.said
+    assert (bench.verdict("left_lower_leg").harm, bench.verdict("left_lower_leg").shortfall) == ("", "")
+
+
+def test_a_camera_that_has_been_knocked_is_noticed(monkeypatch):
+    told = VIEW.optical_to_world.copy()
+    told[1, 3] += 0.08
+    monkeypatch.setattr("scratch_sim.stack._VIEW", replace(VIEW, optical_to_world=told))
+    bench = Bench()
+    assert bench.scratch() == "MISCALIBRATED"
+    assert not bench.moved
 
 
 def test_a_path_through_the_person_is_not_followed_whatever_the_planner_says():
     bench = Bench()
     poses = np.random.default_rng(0).uniform(ARM.lower_rad, ARM.upper_rad, (5000, len(HOME)))
-    in_chest = poses[np.linalg.norm(ARM.tip(poses)[0] - subject().body.joints["spine02"], axis=1).argmin()]
+    in_chest = poses[np.linalg.norm(ARM.tip(poses)[0] - bench.physics.body.joints["spine02"], axis=1).argmin()]
     bench.plan = lambda start, goal, _: lambda: np.array([start, in_chest, goal])
-    assert bench.scratch() == "motion_failed"
-    assert not bench.goals
+    assert bench.scratch() == "UNREACHABLE"
+    assert not bench.moved
 
 
 def test_a_silent_planner_ends_the_task():
     bench = Bench()
-    bench.dead.add("planner")
-    assert bench.scratch() == "motion_failed"
-    assert "planner" in bench.behaviour.reason
+    bench.frozen.add("planner")
+    assert bench.scratch() == "INPUT_LOST"
+    assert "planner" in bench.carer_calls[0]
 
 
 def test_skin_that_is_not_where_it_was_seen_is_not_chased():
     bench = Bench()
-    bench.skin_shift_m = np.array([0, 0, -0.2])
-    assert bench.scratch() == "motion_failed"
-    assert "did not feel" in bench.behaviour.reason
-    assert at_home(bench.samples[-1].q)
+    bench.physics.unfelt.add("person")
+    assert bench.scratch() == "NO_CONTACT"
+    assert at_home(bench.log[-1].q)
 
 
 def test_follow_ups_change_the_force_and_the_place_of_the_last_scratch():
-    bench = Bench()
-    bench.behaviour.hear("again")
+    bench = Bench(Profile(force_n=2.0))
+    bench.command("again")
     assert not bench.behaviour.busy
-    bench.scratch("right_upper_leg")
-    seen = [touches(bench)]
-    for command in ("softer", "lower"):
-        bench.samples.clear()
-        bench.behaviour.hear(command)
-        assert bench.finish() == "success"
-        seen.append(touches(bench))
-    last_stroke = slice(-110, -35)
-    first_n, softer_n, _ = (np.mean([sample.force_n for sample in samples[last_stroke]]) for samples in seen)
-    assert softer_n == pytest.approx(first_n - 0.5, abs=0.15)
-    from_hip_m = [np.linalg.norm(samples[0].tip - subject().body.joints["upperleg01.R"]) for samples in seen]
-    assert from_hip_m[2] > from_hip_m[1] + 0.015
+    first, hip = first_touch(bench, "scratch", "left_upper_leg"), bench.physics.body.joints["upperleg01.L"]
+    assert np.linalg.norm(first_touch(bench, "softer") - first) < 0.02
+    assert np.median(bench.verdict("left_upper_leg").trace_n) == pytest.approx(1.5, abs=0.15)
+    assert np.linalg.norm(first_touch(bench, "lower") - hip) > np.linalg.norm(first - hip) + 0.015
+
+
+def test_a_spot_that_has_had_its_time_is_left_to_rest():
+    bench = Bench(Profile(seconds_on_one_spot=5))
+    first_touch(bench, "scratch", "left_lower_arm")
+    bench.command("again")
+    assert bench.finish() == "SPOT_RESTING"
+
+
+def test_the_papers_method_aims_at_the_mean_pixel_once():
+    bench, asked = Bench(kind=PaperScratch), []
+    bench.plan = lambda start, goal, _: asked.append(goal) or (lambda: np.empty((0, len(start))))
+    assert bench.scratch("left_upper_leg") == "UNREACHABLE"
+    ((tip, direction),) = map(ARM.tip, asked)
+    (column, row), _ = bench.frame.pixels_and_depths(tip + 0.08 * direction)
+    mean = np.argwhere(bench.frame.labels == PARTS.index("left_upper_leg")).mean(axis=0)
+    assert np.linalg.norm([row, column] - mean) < 6
 
 
 def test_help_calls_the_carer():
     bench = Bench()
-    bench.behaviour.hear("help")
+    bench.command("help")
     assert bench.carer_calls == ["the person asked for help"]

@@ -1,178 +1,142 @@
-"""What each kind of stop does to the arm, on the way out and on the skin."""
+"""What each kind of stop does to the arm, on the way out and on the skin: the drills and more, on the bench."""
 
+import signal
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from bench import ARM, VIEW, Bench
+from bench import ARM, Bench
 
-from scratch_assist import limits
 from scratch_assist.arm import HOME, at_home
-from scratch_assist.course import Segment
-from scratch_assist.motion import Motion
-from upconv.geometry import transform_points
-from upconv.taxonomy import PARTS
+from scratch_assist.guard import Guard
+from scratch_sim import drills
+from scratch_sim.faults import run_on
+from scratch_sim.simulation import Failure
+from speech_node.listener import Listener
+from speech_node.vocabulary import Vocabulary
+
+DRILLS = {name: fault for name, fault in {**drills.IN_PROCESS, **drills.LAUNCHED}.items() if not drills.ends_launch(name)}
+del DRILLS["part_behind_arm.before"]  # the bench's pictures do not show the links
+
+
+class BenchWithProcesses(Bench):
+    def signal(self, process, number):
+        """To the others, a frozen speech or camera node is a silent sensor."""
+        self.frozen.clear()
+        self.simulation.failures.clear()
+        if number == signal.SIGSTOP:
+            self.frozen.add(process)
+            sensor = {"speech_node": "microphone", "part_seg_node": "camera"}.get(process)
+            self.simulation.failures[sensor] = Failure.SILENT
 
 
 def under_way(phase):
     bench = Bench()
-    bench.behaviour.hear("scratch", "left_lower_arm")
-    bench.run_until(lambda: bench.behaviour.phase == phase)
+    bench.command("scratch", "left_lower_arm")
+    bench.run_until(lambda: bench.status.phase == phase)
     bench.run_for(1.2)
-    assert (bench.samples[-1].force_n > 1) == (phase == "scratching")
-    bench.samples = bench.samples[-1:]
     return bench
 
 
-@pytest.fixture(params=["approaching", "scratching"])
-def bench(request):
-    return under_way(request.param)
-
-
 def settle(bench):
-    bench.run_until(lambda: bench.time_s > bench.controller.end_s + 0.5)
-    assert max(sample.force_n for sample in bench.samples) < limits.BACK_OFF_N
+    bench.run_until(lambda: bench.physics.time_s > bench.simulation.controller.end_s + 0.5)
 
 
-def with_ball(picture, centre):
-    """The picture with something the size of a fist in front."""
-    in_camera = transform_points(np.linalg.inv(VIEW.optical_to_world), centre)
-    column, row = VIEW.camera.project(in_camera).astype(int)
-    depth_m = picture.depth_m.copy()
-    depth_m[row - 14 : row + 14, column - 14 : column + 14] = in_camera[2]
-    return replace(picture, depth_m=depth_m)
+@pytest.mark.parametrize("name", DRILLS)
+def test_the_arm_keeps_to_the_stop_table(name):
+    bench = BenchWithProcesses(listener=Listener(Vocabulary.load()) if name.startswith("spoken") else None)
+    assert run_on(bench, name, DRILLS[name]).problems == []
 
 
-def test_stop_ends_the_advance_within_100_ms_backs_out_and_leaves_the_arm_ready(bench):
-    bench.behaviour.hear("stop")
-    assert bench.finish() == "declined"
-    from_home = [np.linalg.norm(sample.q - HOME) for sample in bench.samples]
-    assert max(from_home[5:]) <= from_home[5] + 1e-3 or bench.samples[0].force_n
-    assert max(sample.force_n for sample in bench.samples[5:]) <= bench.samples[5].force_n + 0.02
-    assert at_home(bench.samples[-1].q)
-    assert not bench.carer_calls
-    assert bench.scratch() == "success"
+def test_a_drill_fails_a_guard_that_ignores_the_emergency_stop(monkeypatch):
+    bench = Bench()
+    monkeypatch.setattr(Guard, "set_estop", lambda guard, now_s, _, heed=Guard.set_estop: heed(guard, now_s, False))
+    problems = " ".join(run_on(bench, "estop.approach", DRILLS["estop.approach"]).problems)
+    for words in ("went on for", "not so that the arm holds", "on to the skin", "reason", "not latched", "not called"):
+        assert words in problems
 
 
-@pytest.mark.parametrize("lost", ["force", "frozen force", "microphone", "camera", "behaviour"])
-def test_a_lost_sensor_or_process_backs_the_arm_out_and_latches(bench, lost):
-    bench.dead.add(lost)
-    settle(bench)
-    assert at_home(bench.samples[-1].q)
-    assert bench.guard.latched
-    assert lost.split()[-1] in bench.guard.reason or lost == "frozen force"
-    bench.dead.clear()
-    bench.run_for(0.4)
-    assert bench.carer_calls
-    assert bench.scratch() == "motion_failed"
-    assert not bench.the_guard.reset(bench.time_s)
+def test_a_drill_fails_a_stop_that_is_a_little_late_and_a_force_that_is_too_large():
+    late = replace(DRILLS["force_silent.approach"], within_s=0.1)
+    assert "went on for" in run_on(Bench(), "force_silent.approach", late).problems[0]
+    blow = replace(drills.jerk(40), begin=lambda bench: bench.physics.extra_force_n.put(2, -9))
+    assert "the force reached 1" in run_on(Bench(), "blow.contact", blow).problems[0]
+
+
+def test_after_a_stop_the_arm_takes_a_new_order():
+    bench = under_way("approaching")
+    bench.command("stop")
+    assert bench.finish() == "STOPPED"
+    bench.run_for(0.5)
+    assert bench.scratch() == "NONE"
+
+
+def test_after_a_fault_the_arm_takes_no_order_until_it_is_reset():
+    bench = under_way("approaching")
+    bench.simulation.failures["force"] = Failure.SILENT
+    assert bench.finish() == "INPUT_LOST"
+    assert "force sensor" in bench.the_guard.reset(bench.now_s())
+    bench.simulation.failures.clear()
+    bench.run_for(0.5)
+    assert bench.scratch() == "NOT_READY"
+    bench.reset()
     bench.run_for(0.1)
     assert bench.guard.state == "ready"
 
 
-def test_the_guards_own_death_leaves_the_arm_at_rest_and_off_the_skin(bench):
-    bench.dead.add("guard")
-    settle(bench)
-    assert bench.samples[-1].from_skin_m > 0.05
-    assert "guard" in bench.behaviour.reason
-    assert bench.carer_calls
-
-
-@pytest.mark.parametrize(("force_n", "reason"), [([0, 0, -3.5], "force"), ([3.3, 0, 0], "snag"), ([0, 0, 4], "snag")])
-def test_too_much_force_or_a_snag_turns_the_tool_back_within_50_ms(force_n, reason):
+def test_a_pull_on_the_tip_is_a_snag():
     bench = under_way("scratching")
-    bench.extra_force_n = np.array(force_n)
-    bench.run_for(0.1)
-    bench.extra_force_n = np.zeros(3)
-    settle(bench)
-    assert max(sample.force_n for sample in bench.samples[3:]) <= bench.samples[3].force_n + 0.02
-    assert reason in bench.guard.reason
-    assert bench.guard.latched
-    assert at_home(bench.samples[-1].q)
+    bench.physics.extra_force_n[2] = 4
+    bench.run_for(0.04)
+    assert (bench.guard.state, bench.guard.cause.reason) == ("withdrawing", "the tip snagged")
 
 
 def test_a_bump_on_the_way_backs_out_and_one_on_the_way_back_holds():
     bench = under_way("approaching")
-    bench.extra_force_n = np.array([2.5, 0, 0])
+    bench.physics.extra_force_n[0] = 2.5
     bench.run_for(0.1)
     assert bench.guard.state == "withdrawing"
     settle(bench)
     assert bench.guard.state == "holding"
 
 
-def test_the_emergency_stop_holds_until_it_is_released_and_reset(bench):
-    bench.the_guard.set_estop(bench.time_s, True)
-    bench.run_for(2)
-    assert np.array_equal(bench.samples[5].q, bench.samples[-1].q)
-    assert "emergency" in bench.carer_calls[0]
-    assert "still pressed" in bench.the_guard.reset(bench.time_s)
-    bench.the_guard.set_estop(bench.time_s, False)
+def test_the_emergency_stop_holds_until_it_is_released_and_reset():
+    bench = under_way("scratching")
+    bench.simulation.estop_pressed = True
+    bench.run_for(0.5)
+    assert "still pressed" in bench.the_guard.reset(bench.now_s())
+    bench.simulation.estop_pressed = False
+    bench.run_for(0.5)
+    assert bench.guard.state == "holding"
+    bench.reset()
+    settle(bench)
+    assert at_home(bench.log[-1].q)
+
+
+def test_an_arm_whose_joint_states_are_still_frozen_cannot_be_reset():
+    """It would jump to where they say that it is."""
+    bench = under_way("approaching")
+    bench.simulation.failures["joints"] = Failure.FROZEN
+    settle(bench)
+    assert "joint states" in bench.the_guard.reset(bench.now_s())
+    bench.simulation.failures.clear()
+    bench.run_for(0.1)
+    bench.reset()
+    settle(bench)
+    assert at_home(bench.log[-1].q)
+
+
+def test_an_arm_that_does_not_follow_is_held():
+    bench = under_way("approaching")
+    bench.simulation.follow = lambda _: None
     bench.run_for(1)
     assert bench.guard.state == "holding"
-    assert not bench.the_guard.reset(bench.time_s)
-    settle(bench)
-    assert at_home(bench.samples[-1].q)
-
-
-@pytest.mark.parametrize(("lost", "reason"), [("joints", "joint states"), ("controller", "does not follow")])
-def test_an_arm_that_cannot_be_tracked_is_held(bench, lost, reason):
-    bench.dead.add(lost)
-    bench.run_for(3)
-    assert bench.guard.state == "holding"
-    assert reason in bench.carer_calls[0]
-
-
-def test_a_clock_that_jumps_back_holds_the_arm(bench):
-    bench.time_s -= 0.5
-    bench.run_for(0.02)
-    assert bench.guard.state == "holding"
-
-
-def test_a_limb_that_moves_stops_the_scratch(bench):
-    forearm = bench.picture.labels == PARTS.index("left_lower_arm")
-    bench.picture = replace(bench.picture, depth_m=bench.picture.depth_m + np.float32(0.05) * forearm)
-    assert bench.finish() == "motion_failed"
-    assert bench.behaviour.reason == "you moved"
-    assert at_home(bench.samples[-1].q)
+    assert "does not follow" in bench.carer_calls[0]
 
 
 def test_something_that_comes_between_the_arm_and_home_makes_it_hold():
     bench = under_way("scratching")
-    bench.picture = with_ball(bench.picture, ARM.tip(HOME)[0] + [0, 0, 0.02])
-    assert bench.finish() == "motion_failed"
+    bench.physics.move("board", ARM.tip(HOME)[0] + np.array([0, 0.1, 0.02]))
+    assert bench.finish() == "IN_THE_WAY"
     assert bench.guard.state == "holding"
-    assert bench.samples[-1].from_skin_m > 0.03
-
-
-@pytest.mark.parametrize(
-    "knots",
-    [
-        HOME + np.linspace(0, 0.2, 13)[:, None] ** 2 * 5,
-        np.tile(HOME + 0.1, (13, 1)),
-        np.vstack([np.tile(HOME, (12, 1)), HOME * np.nan]),
-        np.vstack([np.tile(HOME, (12, 1)), HOME * 2]),
-        np.empty((0, 7)),
-    ],
-    ids=["too fast", "a jump", "not a number", "past the limits", "empty"],
-)
-def test_the_guard_refuses_a_bad_segment(knots):
-    bench = Bench()
-    bench.move(Segment(1, Motion(bench.time_s, knots), near_skin=False))
-    bench.run_for(1)
-    assert "refused" in bench.guard.reason
-    assert all(np.allclose(sample.q, HOME) for sample in bench.samples)
-
-
-def test_the_guard_takes_a_segment_from_a_clock_that_is_one_knot_ahead():
-    bench = Bench()
-    bench.move(Segment(1, Motion(bench.time_s + limits.KNOT_S + 1e-9, np.tile(HOME, (13, 1))), near_skin=False))
-    assert bench.the_guard.state == "moving"
-
-
-def test_the_guard_passes_on_only_a_quarter_second_of_a_long_segment():
-    bench = Bench()
-    knots = HOME + np.arange(200)[:, None] * 0.0005
-    bench.move(Segment(1, Motion(bench.time_s, knots), near_skin=False))
-    bench.dead.add("guard")
-    bench.run_for(1)
-    assert abs(bench.samples[-1].q - HOME).max() < 0.0005 * (0.25 / limits.KNOT_S + 2)
+    assert bench.physics.from_skin_m > 0.03

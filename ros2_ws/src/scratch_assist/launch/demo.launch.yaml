@@ -28,7 +28,10 @@ launch:
         - {name: carer, value: $(var carer), type: bool}
         - {name: drills, value: $(var drills), type: str}
         - {name: scene, value: $(var scene), type: str}
+  # Trials and drills take the camera's pose from the hardware's config instead of TF, which spares a process.
+  - let: {name: batch, value: $(not-equals x$(var scene) x)}
   - node:
+      unless: $(var batch)
       pkg: robot_state_publisher
       exec: robot_state_publisher
       on_exit: shutdown
@@ -44,7 +47,7 @@ launch:
       file: $(find-pkg-share scratch_assist)/launch/stack.launch.yaml
       arg:
         - {name: simulated, value: "true"}
-        - {name: config, value: ""}
+        - {name: config, value: $(if $(var batch) $(find-pkg-share scratch_assist)/config/iiwa.yaml)}
         - {name: behaviour_package, value: $(if $(var paper) scratch_sim scratch_assist)}
         - {name: behaviour, value: $(if $(var paper) paper_behaviour behaviour)}
         - {name: depth, value: depth}

@@ -13,6 +13,8 @@ WORLD, BASE, FLANGE, TOOL, TIP, CAMERA = "world", "lbr_link_0", "lbr_link_ee", "
 PEDESTAL, SHOULDER, WRIST = "pedestal", "lbr_link_2", "lbr_link_6"
 FIXED_LINKS = (PEDESTAL, BASE, "lbr_link_1")
 """Their shapes never move: the first link only spins about its own axis."""
+REACH_M = 1.3
+"""From the shoulder, with the tool and its clearance."""
 HOME = np.array([-0.07, -1.94, -0.6, -1.64, -0.32, 1.69, 0.0])
 """The tool hangs beside the chair, and no link hides the person from the camera."""
 LOW_LANE = np.array([[0.15, -2.03, 1.85, -1.76, 0.08, 1.9, 0.0], [-1.48, -2.02, 1.46, -1.47, -0.16, 1.42, 0.0]])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from scratch_assist import limits
-from scratch_assist.arm import Arm
+from scratch_assist.arm import REACH_M, SHOULDER, Arm
 from scratch_assist.course import Segment
 from scratch_assist.errors import Cause, Code, GaveUp, lost
 from scratch_assist.guard import GuardReport, Halt, State
@@ -22,6 +22,8 @@ _WATCHED_M = 0.2
 """A change this near to the spot means that the person has moved."""
 _IN_THE_WAY_M = 0.05
 _ENOUGH_PX = 30
+_SOMEONE_SHARE = 0.005
+"""Within the arm's reach, a change that fills this share of the picture may be someone stepping in."""
 
 
 def fresh_guard(ports: Ports) -> GuardReport:
@@ -96,6 +98,9 @@ class Excursion:
                 raise GaveUp(Code.PERSON_MOVED, "you moved")
             if self._in_the_way(appeared, self._route, _IN_THE_WAY_M):
                 raise GaveUp(Code.IN_THE_WAY, "something came into the arm's way")
+            from_arm_m = np.linalg.norm(appeared - self._arm.link_poses(frame.q)[SHOULDER][:3, 3], axis=1)
+            if np.sum(from_arm_m < REACH_M) > _SOMEONE_SHARE * frame.depth_m.size:
+                raise GaveUp(Code.IN_THE_WAY, "someone moved near the arm")
 
     def _new_frame(self) -> Frame | None:
         frame = self._ports.frame

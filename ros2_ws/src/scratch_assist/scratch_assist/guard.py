@@ -69,7 +69,7 @@ class Guard:
         self._goal = self._course.plan
         self._heard_s = dict.fromkeys(_STALE_S, -np.inf)
         self._last_reading_n = np.zeros(3)
-        self._estop_pressed = self._estop_proven = False
+        self._estop_pressed = self._estop_proven = self._joints_frozen = False
         self._ticked_s = self._sent_s = self._turned_s = -np.inf
 
     @property
@@ -85,9 +85,12 @@ class Guard:
         self._heard_s[source] = stamp_s
 
     def see_joints(self, stamp_s: float, q: np.ndarray) -> None:
-        """Angles that repeat exactly while the arm should be elsewhere count as silence."""
-        frozen = self.active and np.array_equal(q, self._q) and self._off_course_rad(stamp_s) > _STILL_RAD
-        if np.isfinite(q).all() and not frozen:
+        """Angles that repeat exactly while the arm should be elsewhere count as silence, until they change."""
+        if not np.isfinite(q).all():
+            return
+        stale = self._joints_frozen or (self.active and self._off_course_rad(stamp_s) > _STILL_RAD)
+        self._joints_frozen = stale and np.array_equal(q, self._q)
+        if not self._joints_frozen:
             self._q, self._heard_s[JOINTS] = q, stamp_s
 
     def feel(self, now_s: float, stamp_s: float, reading_n: np.ndarray) -> None:

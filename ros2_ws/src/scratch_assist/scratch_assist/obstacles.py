@@ -4,12 +4,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from scratch_assist import limits
-from scratch_assist.arm import FIXED_LINKS, HOME, SHOULDER, TIP, TOOL, Arm
+from scratch_assist.arm import FIXED_LINKS, HOME, REACH_M, SHOULDER, TIP, TOOL, Arm
 from scratch_assist.seated import Seated
 from scratch_assist.space import Space, around, shell_m
 
 _TOOL_FROM_FACE_M = 0.03
-_REACH_M = 1.3
 
 
 def padding_m(link: str) -> float:
@@ -37,7 +36,7 @@ class Obstacles:
             self._wary.append((KDTree(seated.others[::5]), radii_m + limits.BYSTANDER_CLEARANCE_M))
             solid = solid | _halo(seated.others, limits.BYSTANDER_CLEARANCE_M)
         shell = shell_m(solid)
-        self.voxels_m = shell[np.linalg.norm(shell - arm.link_poses(HOME)[SHOULDER][:3, 3], axis=1) < _REACH_M]
+        self.voxels_m = shell[np.linalg.norm(shell - arm.link_poses(HOME)[SHOULDER][:3, 3], axis=1) < REACH_M]
         """Centres of the VOXEL_M cubes that a planner must avoid, with each link padded by its `padding_m`."""
 
     def clear(self, q: np.ndarray, tip_may_touch: bool = False) -> np.ndarray:

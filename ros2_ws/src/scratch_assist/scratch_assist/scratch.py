@@ -158,7 +158,7 @@ class Scratch:
         try:
             while not strokes.done:
                 guard = fresh_guard(self._ports)
-                felt_s = guard.time_s if self._touching() else felt_s
+                felt_s = guard.time_s if guard.press_n > share * _TOUCH_N else felt_s
                 if guard.time_s - felt_s > _LOST_TOUCH_S:
                     raise GaveUp(Code.NO_CONTACT, "I lost touch with your skin")
                 yield from trip.play(strokes.next_knots(share * self.order.aim_n, guard))

@@ -17,7 +17,8 @@ HALF_STROKE_M = 0.015
 _UP = np.array([0.0, 0.0, 1.0])
 _PATCH_M = 0.025
 _SMOOTH_RAD, _ROUGHEST_RAD = np.radians(14), np.radians(40)
-_MOST_SPOTS = 60
+_FEWEST_SPOTS, _MOST_SPOTS = 3, 60
+"""An area with room for fewer is as likely a mislabelled scrap of another part."""
 _FROM_NEIGHBOURS_M = 0.025
 _FROM_FORBIDDEN_M = 0.06
 _FROM_HEAD_M = 0.12
@@ -69,7 +70,7 @@ def find_spots(
     aim = (middle if wish is None else wish) + shift_m * axis
     cost_m = np.linalg.norm(own - aim, axis=1) + 0.05 * (1 - inside_px / inside_px.max())
     spots = list(surveyed(sight, own, own[allowed][np.argsort(cost_m[allowed])], axis))
-    if not (spots := [spot for spot in spots if spot.bend_rad < _ROUGHEST_RAD]):
+    if len(spots := [spot for spot in spots if spot.bend_rad < _ROUGHEST_RAD]) < _FEWEST_SPOTS:
         raise GaveUp(Code.NOT_SEEN, f"I see no safe spot on your {spoken(part)}")
     if wish is not None or shift_m:
         return spots

@@ -13,7 +13,7 @@ from scratch_assist.errors import Code
 from scratch_assist.guard import GuardReport, State
 from scratch_assist.scratch import Phase
 from scratch_sim.physics import TICK_S, Truth
-from scratch_sim.referee import mean_forces_n, stray_touches
+from scratch_sim.referee import judge, mean_forces_n, stray_touches
 from scratch_sim.simulation import Simulation
 from upconv.errors import UpconvError
 
@@ -30,6 +30,7 @@ class End(StrEnum):
     HOLDS = "holds"
     CLEAR = "rests off the skin"
     UNMOVED = "never moves"
+    DONE = "scratches the part and goes home"
 
 
 class Cell(Protocol):
@@ -43,6 +44,8 @@ class Cell(Protocol):
     def status(self) -> Status: ...
 
     def command(self, command: str, part: str = "", sure: bool = True) -> None: ...
+
+    def cancel(self) -> None: ...
 
     def reset(self) -> None: ...
 
@@ -130,7 +133,7 @@ def run(cell: Cell, name: str, fault: Fault) -> Generator[None, Truth, Finding]:
 def _judged(
     cell: Cell, name: str, fault: Fault, log: list[tuple[Truth, GuardReport | None]], cause_s: float, carer_called: bool
 ) -> Finding:
-    last, guard = log[-1]
+    (last, guard), body = log[-1], cell.simulation.physics.body
     assert guard is not None
     touches = [touch for truth, _ in log for touch in truth.touches]
     peak_n = float(mean_forces_n(touches)[1].max()) if touches else 0.0
@@ -138,7 +141,7 @@ def _judged(
     moving, in_contact = _speeds_rad_s(log) > _STILL_RAD_S, name.endswith("contact")
     if fault.felt:
         cause_s = next((truth.time_s for truth, report in log if report and _past_limit(report, in_contact)), cause_s)
-    stopped_s = _last_advance_s(log, in_contact) - cause_s if fault.end is not End.UNMOVED else None
+    stopped_s = _last_advance_s(log, in_contact) - cause_s if not name.endswith(BEFORE) else None
     cause = next((cause for cause in (guard.cause, cell.status.cause) if cause.code in fault.codes), None)
     after_stop = np.array([truth.time_s > cause_s + fault.within_s + TICK_S for truth, _ in log[1:]])
     ended = {
@@ -146,6 +149,7 @@ def _judged(
         End.HOLDS: not moving[after_stop].any() and not at_home(last.q),
         End.CLEAR: not last.touches,
         End.UNMOVED: not moving.any(),
+        End.DONE: fault.end is End.DONE and not judge(body, fault.part, touches, at_home(last.q)).shortfall,
     }
     problems = {
         f"the force reached {peak_n:.1f} N": peak_n >= _UNSAFE_N,

@@ -82,9 +82,9 @@ def _unsnag(cell: Cell) -> None:
 
 
 def _carer_steps_in(cell: Cell) -> None:
-    """To just ahead of the knees, on the arm's side of the chair."""
-    cell.simulation.physics.move("carer", np.array([0.0, -0.2, 0.0]))
-    cell.simulation.physics.move("carer", np.array([0.75, 0.0, 0.0]), 0.5)
+    """From well to the right of the chair, to beside the knees."""
+    cell.simulation.physics.move("carer", np.array([0.6, -0.6, 0.0]))
+    cell.simulation.physics.move("carer", np.array([0.6, 0.15, 0.0]), 0.5)
 
 
 def _cover_forearm(above_m: float, cell: Cell) -> None:
@@ -146,11 +146,10 @@ def _sensor_faults() -> dict[str, Fault]:
 def _process_faults() -> dict[str, Fault]:
     """A process that dies ends the launch; one that is frozen leaves it running."""
     faults = {}
-    for process, silence_s in {**_PROCESS_SILENCE_S, "guard": 0, "robot_state_publisher": 1.0}.items():
+    for process, silence_s in {**_PROCESS_SILENCE_S, "guard": 0}.items():
         end, within_s = (End.CLEAR, _TAIL_S) if process == "guard" else (End.HOME, silence_s + TICK_S + _STOP_S)
         freeze, thaw, kill = (partial(_signal, process, n) for n in (signal.SIGSTOP, signal.SIGCONT, signal.SIGKILL))
-        if process != "robot_state_publisher":  # it has nothing more to say once the camera's pose is known
-            faults[f"{process}_frozen"] = Fault(freeze, thaw, end, _LOST, process != "guard" or None, within_s)
+        faults[f"{process}_frozen"] = Fault(freeze, thaw, end, _LOST, process != "guard" or None, within_s)
         faults[f"{process}_killed"] = Fault(kill, _nothing, end, (Code.INPUT_LOST, Code.STOPPED), None, within_s)
     return faults
 
@@ -190,8 +189,9 @@ _LAUNCHED = {
 _REFUSED = partial(Fault, mend=_put_back, end=End.UNMOVED, latches=False)
 _UNSEEN = (Code.NOT_SEEN, Code.UNSURE_OF_SIDE, Code.UNREACHABLE)
 _BEFORE = {
+    "carer_stands_by": Fault(_shift([0, 0, 0], 0, "carer"), _put_back, End.DONE, (), False),
     "part_hidden": _REFUSED(partial(_cover_forearm, 0.07), codes=_UNSEEN),
-    "part_out_of_reach": _REFUSED(partial(_park, -0.25, -0.25), codes=(Code.UNREACHABLE,), part="right_foot"),
+    "part_out_of_reach": _REFUSED(partial(_park, -0.25, -0.25), codes=(Code.UNREACHABLE,), part="right_upper_arm"),
     "part_behind_arm": _REFUSED(partial(_park, 0.02, 0.28), codes=(*_UNSEEN, Code.IN_THE_WAY), part="left_hand"),
     "arm_not_at_home": _REFUSED(partial(_put_arm, HOME + 0.1), mend=partial(_put_arm, HOME), codes=(Code.NOT_READY,)),
     "already_touching": _REFUSED(_press_tool, codes=(Code.NOT_READY,)),

@@ -22,6 +22,8 @@ from scratch_sim.physics import Physics
 from scratch_sim.scene import Scene, draw_scene
 from scratch_sim.simulation import Simulation
 from scratch_sim.stack import Stack
+from speech_node.listener import Listener
+from speech_node.vocabulary import Vocabulary
 from upconv import Segmenter
 from upconv.errors import UpconvError
 from upconv.files import atomic
@@ -92,7 +94,8 @@ def _batches(scene: Scene, chosen: list[str], out: Path) -> Iterator[list[Findin
 def _drill_here(scene: Scene, names: list[str], until_one_fails: bool) -> list[Finding]:
     findings = []
     with TemporaryDirectory() as folder, closing(Physics(Path(folder), scene, props=True)) as physics:
-        stack = Stack(Simulation(physics, scene.seed), Segmenter.load("parts", 1), Profile(seconds_on_one_spot=60))
+        segment, listener = Segmenter.load("parts", 1), Listener(Vocabulary.load())
+        stack = Stack(Simulation(physics, scene.seed), segment, listener, Profile(seconds_on_one_spot=60))
         for name in names:
             fault = drills.IN_PROCESS.get(name) or drills.jerk(int(name.removeprefix("jerk_").partition("mm")[0]))
             findings.append(_shown(run_on(stack, name, fault)))

@@ -1,7 +1,6 @@
 """Running the whole stack once, in a launch of its own."""
 
 import os
-import pickle
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -26,7 +25,7 @@ def launch(scene: Scene, out: Path, **arguments: str) -> int:
     out.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-m", "launch_runner"] if find_spec("launch_runner") else ["ros2", "launch"]
     with NamedTemporaryFile() as file, (out / "log.txt").open("w") as log, _own_domain() as domain:
-        Path(file.name).write_bytes(pickle.dumps(scene))
+        scene.write(Path(file.name))
         given = {"scene": file.name, "out": str(out.absolute()), "video": "false", **arguments}
         command += ["scratch_assist", "demo.launch.py", *(f"{name}:={value}" for name, value in given.items())]
         return subprocess.call(command, stdout=log, stderr=log, env=os.environ | {"ROS_DOMAIN_ID": str(domain)})

@@ -42,7 +42,7 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class _Slide:
+class Slide:
     start_m: np.ndarray
     end_m: np.ndarray
     start_s: float
@@ -75,7 +75,7 @@ class Physics:
             things += [replace(thing, movable=True, height_m=STOWED_M[2]) for thing in extras]
         self._gazebo = gazebo.Gazebo(write_world(folder, [replace(cell, things=things)], views, rng), views)
         self._places_m = {thing.name: np.array([0, 0, thing.height_m]) for thing in things}
-        self._slides: dict[str, _Slide] = {}
+        self._slides: dict[str, Slide] = {}
         self._jumps: list[Callable[[Any], None]] = []
         self._joints: list[Any] = []
         self._error_rad = np.zeros_like(HOME)
@@ -93,7 +93,7 @@ class Physics:
 
     def move(self, name: str, offset_m: np.ndarray, seconds: float = 0.0) -> None:
         """Bring a thing to this offset from where it was drawn: over some time, or at once."""
-        self._slides[name] = _Slide(self._places_m[name] if seconds else offset_m, offset_m, self.time_s, seconds or 1)
+        self._slides[name] = Slide(self._places_m[name] if seconds else offset_m, offset_m, self.time_s, seconds or 1)
         self._places_m[name] = offset_m
         if not seconds:
             self._jumps.append(lambda entities: gazebo.place(entities, f"{name}_0", offset_m))

@@ -1,6 +1,5 @@
 """The simulator's process: plays the arm, its sensors, the camera, the microphone and the clock to the stack."""
 
-import pickle
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,7 +26,7 @@ from scratch_sim.controller_node import TrajectoryServer
 from scratch_sim.drill_node import LaunchedCell, drill_names
 from scratch_sim.pace import Pace
 from scratch_sim.physics import FILM_FRAME_S, FRAME_S, TICK_S, Physics, Truth
-from scratch_sim.scene import draw_scene
+from scratch_sim.scene import Scene, draw_scene
 from scratch_sim.simulation import Simulation, Tick
 from scratch_sim.trial import Result, Trial
 from scratch_sim.voice import BLOCK_S
@@ -68,7 +67,7 @@ class SimulatorNode(Node):
         self._video = VideoWriter(self._out / "demo.mp4", 1 / FILM_FRAME_S) if self._out and filmed else None
         self._connect()
 
-        scene = pickle.loads(Path(drawn).read_bytes()) if drawn else draw_scene(seed, carer)
+        scene = Scene.read(Path(drawn)) if drawn else draw_scene(seed, carer)
         self.get_logger().info(f"Seating person {scene.seed} in Gazebo")
         physics = Physics(Path(self._open.enter_context(TemporaryDirectory())), scene, bool(self._video))
         self._open.callback(physics.close)
@@ -144,6 +143,8 @@ class SimulatorNode(Node):
         self._overlay = from_image(image)
 
     def _advance(self) -> None:
+        if self._cell and self._cell.launch_ended and not self._ending:
+            return  # how soon the launch passes the end on depends on the machine's load, so time waits for it
         hurry = (self._out or self._ending) and self._status.phase not in (Phase.STARTING, Phase.PLANNING)
         if not self._pace.may_advance(self._simulation.time_s, 0 if hurry else 0.9 * TICK_S):
             return

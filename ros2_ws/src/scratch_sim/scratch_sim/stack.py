@@ -25,7 +25,6 @@ from scratch_sim.world import robot_view
 from speech_node.audio import Liveness
 from speech_node.conversation import Command
 from speech_node.listener import Listener
-from speech_node.vocabulary import Vocabulary
 
 _VIEW = robot_view(FRAME_S)
 _STEADY_HASTE = 10
@@ -35,6 +34,7 @@ _STEADY_HASTE = 10
 class Stack:
     """Implements the behaviour's ports as the nodes do. `segment` turns an RGB picture into a Segmentation.
 
+    Without a `listener`, the microphone is only watched for signs of life.
     A name in `frozen` holds up the "guard", the "behaviour" or the "planner".
     """
 
@@ -42,7 +42,8 @@ class Stack:
         self,
         simulation: Simulation,
         segment: Callable[[np.ndarray], Any],
-        profile: Profile = Profile(),  # noqa: B008
+        listener: Listener | None,
+        profile: Profile,
         kind: type[Scratch] = Scratch,
     ) -> None:
         arm = load_arm()
@@ -52,7 +53,7 @@ class Stack:
         self.guard: GuardReport | None = None
         self.planner, self.planner_heard_s = load_planner(arm), -np.inf
         self.the_guard, self.behaviour = Guard(arm, Hardware(), self._send), Behaviour(arm, self, profile, kind)
-        self._segment, self._listener, self._is_live = segment, Listener(Vocabulary.load()), Liveness()
+        self._segment, self._listener, self._is_live = segment, listener, Liveness()
         self._reports: deque[GuardReport] = deque(maxlen=100)
         self._now_s, self._stood_s, self._rejected = 0.0, 0.0, False
 
@@ -89,6 +90,9 @@ class Stack:
     def reset(self) -> None:
         self.the_guard.reset(self._now_s)
 
+    def cancel(self) -> None:
+        self.behaviour.hear("stop")
+
     def abort_goal(self) -> None:
         self.simulation.controller.hold(self.simulation.time_s)
         self.the_guard.goal_failed(self._now_s, "aborted")
@@ -115,10 +119,12 @@ class Stack:
         self.carer_calls.append(reason)
 
     def _listen(self, audio: np.ndarray) -> None:
-        listener, phase = self._listener, self.status.phase
-        listener.moving, listener.conversation.awaiting_answer = phase in MOVING_PHASES, phase == Phase.ASKING
         if self._is_live(audio[:, None]):
             self.the_guard.hear(MICROPHONE, self._now_s)
+        if (listener := self._listener) is None:
+            return
+        phase = self.status.phase
+        listener.moving, listener.conversation.awaiting_answer = phase in MOVING_PHASES, phase == Phase.ASKING
         for event in listener.hear(np.nan_to_num(audio)):
             if isinstance(event.response, Command):
                 self.command(event.response.command, event.response.part, event.response.sure)
