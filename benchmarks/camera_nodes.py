@@ -161,7 +161,7 @@ def both_nodes(rate_hz: int, seconds: int) -> None:
 
 
 def memory() -> None:
-    """With every output in use. Small frames, and the shipped networks at their size, keep it to two minutes."""
+    """With every output in use. Small frames, and the shipped networks at their size, keep it to a few minutes."""
     own = {"road_seg_node": ["road_mask", "lane_mask", "ground_grid"], "part_seg_node": ["body_parts", "markers"]}
     topics = [f"{name}/{each}" for name in own for each in ("labels", "confidence", "points", "overlay", *own[name])]
     with tempfile.TemporaryDirectory() as folder:

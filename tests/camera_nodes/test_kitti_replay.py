@@ -1,5 +1,6 @@
 import json
 import time
+from unittest.mock import Mock
 
 import av
 import numpy as np
@@ -11,6 +12,7 @@ from rosbags.highlevel import AnyReader
 from sensor_msgs.msg import CameraInfo, Image
 from toy_camera import BOXES, CAMERA, COLOURS, person_labels, write_model
 
+from road_seg_node.replay_node import ReplayNode
 from road_seg_node.synthetic import FRAMES, LANE_M, SyntheticDrive
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids, write_picture
@@ -97,6 +99,13 @@ def test_a_damaged_drive_is_refused_with_the_cause(drive, file, text, message):
     (drive / file).write_text(text) if text else (drive / file).unlink()
     with pytest.raises(DatasetError, match=message):
         next(open_as_one(drive).shots()).rig((320, 256))
+
+
+@pytest.mark.parametrize(("count", "line"), [(30, f"[{'#' * 10}{'-' * 20}] frame 10 of 30"), (None, "Frame 10")])
+def test_progress_is_a_bar_where_the_length_is_known(count, line):
+    node = Mock(_played=10, _answered=9, _loop=False, _recording=Mock(count=count))
+    ReplayNode._report_progress(node)
+    node.get_logger().info.assert_called_once_with(line)
 
 
 def replay(start, root, *arguments, **options):
