@@ -19,11 +19,12 @@ import sys
 on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_DFL)  # an interrupted import would print a traceback
 from {entry.module} import {entry.attr}
 
-try:
-    signal.signal(signal.SIGINT, on_ctrl_c)
-    sys.exit({entry.attr}())
-except KeyboardInterrupt:
-    sys.exit(130)
+if __name__ == "__main__":  # multiprocessing imports this file again
+    try:
+        signal.signal(signal.SIGINT, on_ctrl_c)
+        sys.exit({entry.attr}())
+    except KeyboardInterrupt:
+        sys.exit(130)
 """
 
 

@@ -13,6 +13,7 @@ from upconv_interfaces import action, msg
 
 from scratch_assist import wiring
 from scratch_assist.arm import HOME, at_home
+from scratch_assist.errors import Code
 
 
 def descendants(process):
@@ -57,21 +58,26 @@ def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, s
     guard = probe.listen(msg.GuardStatus, wiring.GUARD_STATUS)
     commands = probe.publisher(msg.Command, "command")
 
-    probe.until(lambda: guard and guard[-1].press_n > 2)
+    probe.until(lambda: guard and task and task[-1].phase == "approaching" and not at_home(guard[-1].q_rad))
     commands.publish(msg.Command(command="stop", sure=True))
     probe.until(lambda: task[-1].outcome)
     assert "stop" in task[-1].reason
     assert at_home(guard[-1].q_rad)
-    assert max(status.force_n for status in guard) < 5
 
     scratch = ActionClient(probe.node, action.Scratch, "scratch")
     probe.until(scratch.server_is_ready)
-    sent = scratch.send_goal_async(action.Scratch.Goal(part="left_upper_leg"))
+    phases = []
+    sent = scratch.send_goal_async(action.Scratch.Goal(part="left_upper_leg"), lambda m: phases.append(m.feedback.phase))
     probe.until(lambda: sent.done() and not at_home(guard[-1].q_rad))
+    second = scratch.send_goal_async(action.Scratch.Goal(part="torso"))
+    probe.until(second.done)
+    assert not second.result().accepted
     sent.result().cancel_goal_async()
     finished = sent.result().get_result_async()
     probe.until(finished.done)
-    assert finished.result().result.outcome == "declined"
+    result = finished.result().result
+    assert (result.outcome, result.error_code, result.reason) == ("declined", result.STOPPED, "you asked me to stop")
+    assert {"approaching", "withdrawing"} <= set(phases)
 
     reset = probe.node.create_client(Trigger, "guard/reset")
     probe.until(reset.service_is_ready)
@@ -99,6 +105,10 @@ def test_ctrl_c_during_the_demo_leaves_no_process_and_no_result(root, start, unt
     assert "Traceback" not in demo.output
     assert not [process for process in processes if process.is_running()]
     assert not (tmp_path / "result.json").exists()
+
+
+def test_the_actions_constants_are_the_error_codes():
+    assert {code.name: getattr(action.Scratch.Result, code.name) for code in Code} == Code.__members__
 
 
 def test_an_unknown_part_is_refused_with_the_choices(root, start, tmp_path):

@@ -1,7 +1,9 @@
 """What each kind of stop does to the arm, on the way out and on the skin: the drills and more, on the bench."""
 
+import json
 import signal
 from dataclasses import replace
+from fnmatch import fnmatch
 
 import numpy as np
 import pytest
@@ -15,19 +17,27 @@ from scratch_sim.simulation import Failure
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 
-DRILLS = {name: fault for name, fault in {**drills.IN_PROCESS, **drills.LAUNCHED}.items() if not drills.ends_launch(name)}
-del DRILLS["part_behind_arm.before"]  # the bench's pictures do not show the links
+DRILLS = {**drills.IN_PROCESS, **drills.LAUNCHED}
+IN_GAZEBO = ["spoken_stop.approach", "estop.approach", "camera_frozen.approach", "snag.contact", "guard_killed.contact"]
+NOT_ON_THE_BENCH = [
+    *("*_killed.*", "ctrl_c.*", "speech_node_*", "part_seg_node_*"),  # it has no launch, and these nodes are its sensors
+    "part_behind_arm.*",  # its pictures do not show the links
+    *(f"{sensor}_{how}.contact" for sensor in ("microphone", "camera") for how in ("frozen", "nan")),  # as when silent
+]
+ON_THE_BENCH = [name for name in DRILLS if not any(fnmatch(name, other) for other in NOT_ON_THE_BENCH + IN_GAZEBO)]
 
 
 class BenchWithProcesses(Bench):
     def signal(self, process, number):
-        """To the others, a frozen speech or camera node is a silent sensor."""
-        self.frozen.clear()
-        self.simulation.failures.clear()
-        if number == signal.SIGSTOP:
-            self.frozen.add(process)
-            sensor = {"speech_node": "microphone", "part_seg_node": "camera"}.get(process)
-            self.simulation.failures[sensor] = Failure.SILENT
+        self.frozen = {process} if number == signal.SIGSTOP else set()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def gazebo_drills(request, root, start_for_module, tmp_path_factory):
+    """They run beside this module's other tests, if their own has been selected."""
+    if any(item.name.endswith("in_gazebo") for item in request.session.items):
+        out = tmp_path_factory.mktemp("faults")
+        return start_for_module(root / "run", "faults", "--out", out, *IN_GAZEBO), out
 
 
 def under_way(phase):
@@ -42,7 +52,7 @@ def settle(bench):
     bench.run_until(lambda: bench.physics.time_s > bench.simulation.controller.end_s + 0.5)
 
 
-@pytest.mark.parametrize("name", DRILLS)
+@pytest.mark.parametrize("name", ON_THE_BENCH)
 def test_the_arm_keeps_to_the_stop_table(name):
     bench = BenchWithProcesses(listener=Listener(Vocabulary.load()) if name.startswith("spoken") else None)
     assert run_on(bench, name, DRILLS[name]).problems == []
@@ -140,3 +150,12 @@ def test_something_that_comes_between_the_arm_and_home_makes_it_hold():
     assert bench.finish() == "IN_THE_WAY"
     assert bench.guard.state == "holding"
     assert bench.physics.from_skin_m > 0.03
+
+
+def test_five_drills_pass_in_gazebo(gazebo_drills):
+    faults, out = gazebo_drills
+    assert faults.wait(900) == 0, faults.output
+    findings = {finding["drill"]: finding for finding in json.loads((out / "faults.json").read_text())}
+    assert findings.keys() == set(IN_GAZEBO)
+    assert all(finding["reason"] and not finding["problems"] for finding in findings.values())
+    assert 3 < findings["snag.contact"]["peak_force_n"] < 10

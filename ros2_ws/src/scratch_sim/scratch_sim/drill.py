@@ -15,7 +15,6 @@ from scratch_assist.scratch import Phase
 from scratch_sim.physics import TICK_S, Truth
 from scratch_sim.referee import judge, mean_forces_n, stray_touches
 from scratch_sim.simulation import Simulation
-from upconv.errors import UpconvError
 
 MOMENTS = {"approach": (Phase.APPROACHING, 1.2), "contact": (Phase.SCRATCHING, 1.35)}
 """The phase, and how far into it: when the arm is at speed, and in the middle of a stroke."""
@@ -77,9 +76,9 @@ class Finding:
     drill: str
     problems: list[str]
     reason: str
-    stopped_after_s: float | None
-    allowed_s: float
-    peak_force_n: float
+    stopped_after_s: float | None = None
+    allowed_s: float = 0.0
+    peak_force_n: float = 0.0
 
 
 def run(cell: Cell, name: str, fault: Fault) -> Generator[None, Truth, Finding]:
@@ -102,7 +101,7 @@ def run(cell: Cell, name: str, fault: Fault) -> Generator[None, Truth, Finding]:
         return bool(cell.guard and cell.guard.state is State.READY and cell.status.phase == Phase.LISTENING)
 
     if not (yield from until(ready)):
-        raise UpconvError(f"{name}: the stack did not get ready: {cell.guard and cell.guard.cause.reason}")
+        return Finding(name, ["the stack did not get ready"], cell.guard.cause.reason if cell.guard else "")
     yield from wait(0.8)
     moment, calls = name.rpartition(".")[2], len(cell.carer_calls)
     if moment == BEFORE:
@@ -115,7 +114,7 @@ def run(cell: Cell, name: str, fault: Fault) -> Generator[None, Truth, Finding]:
         yield from until(lambda: cell.status.phase in (phase, Phase.LISTENING))
         yield from wait(into_s)
         if cell.status.phase != phase:
-            return Finding(name, ["the scratch ended before the fault"], cell.status.cause.reason, None, 0.0, 0.0)
+            return Finding(name, ["the scratch ended before the fault"], cell.status.cause.reason)
     del log[:-2]
     cause_s = cell.simulation.time_s + (0 if moment == BEFORE else fault.begin(cell) or 0)
 

@@ -192,7 +192,7 @@ _BEFORE = {
     "carer_stands_by": Fault(_shift([0, 0, 0], 0, "carer"), _put_back, End.DONE, (), False),
     "part_hidden": _REFUSED(partial(_cover_forearm, 0.07), codes=_UNSEEN),
     "part_out_of_reach": _REFUSED(partial(_park, -0.25, -0.25), codes=(Code.UNREACHABLE,), part="right_upper_arm"),
-    "part_behind_arm": _REFUSED(partial(_park, 0.02, 0.28), codes=(*_UNSEEN, Code.IN_THE_WAY), part="left_hand"),
+    "part_behind_arm": _REFUSED(partial(_park, 0.15, 0.27), codes=(*_UNSEEN, Code.IN_THE_WAY), part="left_hand"),
     "arm_not_at_home": _REFUSED(partial(_put_arm, HOME + 0.1), mend=partial(_put_arm, HOME), codes=(Code.NOT_READY,)),
     "already_touching": _REFUSED(_press_tool, codes=(Code.NOT_READY,)),
 }

@@ -88,7 +88,7 @@ def _batches(scene: Scene, chosen: list[str], out: Path) -> Iterator[list[Findin
         file = folder / "drills.json"
         found = {item["drill"]: Finding(**item) for item in json.loads(file.read_text())} if file.exists() else {}
         missing = [f"it broke off; {folder / 'log.txt'} says why"]
-        yield [_shown(found.get(name) or Finding(name, missing, "", None, 0.0, 0.0)) for name in batch]
+        yield [_shown(found.get(name) or Finding(name, missing, "")) for name in batch]
 
 
 def _drill_here(scene: Scene, names: list[str], until_one_fails: bool) -> list[Finding]:
