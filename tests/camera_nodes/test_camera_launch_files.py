@@ -76,17 +76,8 @@ def test_zed_with_alpha_and_half_size_millimetres_and_a_mask_file(launch, probe,
     assert (depth_m[:220] == 1.5).all() and np.isnan(depth_m[220:]).all()
 
 
-def test_the_scene_model_gives_19_classes_and_depth_through_an_older_zed(start, root, probe, tmp_path):
-    model = write_model(tmp_path / "scene.onnx", SCENE, 0.02)
-    start(
-        root / "run",
-        "launch",
-        "upconv_ros",
-        "zed.launch.py",
-        f"model:={model}",
-        "old_names:=true",
-        "node:=road_seg_node",
-    )
+def test_the_scene_model_gives_19_classes_and_depth_through_an_older_zed(start, root, probe):
+    start(root / "run", "launch", "upconv_ros", "zed.launch.py", "model:=scene", "old_names:=true")
     latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     names = probe.listen(LabelInfo, "/road_seg_node/label_info", latched)
     labels, depths = (probe.listen(Image, f"/road_seg_node/{topic}") for topic in ("labels", "depth"))
@@ -99,7 +90,7 @@ def test_the_scene_model_gives_19_classes_and_depth_through_an_older_zed(start, 
     }
     stream(probe, messages, lambda: names and labels and depths and clouds)
 
-    expected = Segmenter.load(model, threads=1)(rgb)
+    expected = Segmenter.load("scene", threads=1)(rgb)
     assert tuple(each.class_name for each in names[0].class_map) == SCENE
     assert (from_image(labels[0])[..., 0] == expected.labels).mean() > 0.999
     np.testing.assert_allclose(from_image(depths[0]), expected.depth_m(camera.fx), rtol=0.01)
