@@ -1,4 +1,4 @@
-"""The whole stack on plain logic: in place of Gazebo, a kinematic arm, an ideal spring and pictures with true labels."""
+"""The whole stack on plain logic. In place of Gazebo: a kinematic arm, an ideal spring, and true labels."""
 
 from functools import cache, lru_cache
 from types import SimpleNamespace
@@ -39,7 +39,9 @@ def surface(seed, name):
         body = body if name == "person" else scene(seed).carer[0]
         mesh, labels = trimesh.Trimesh(body.vertices, body.faces, process=False), body.parts[body.faces[:, 0]]
     else:
-        mesh = chair.padding if name == "wheelchair" else trimesh.creation.box(BOARD_M) if name == "board" else rod(name)
+        mesh = (
+            chair.padding if name == "wheelchair" else trimesh.creation.box(BOARD_M) if name == "board" else rod(name)
+        )
         labels = np.zeros(len(mesh.faces), np.uint8)
     faces_camera = np.einsum("ni,ni->n", VIEW.optical_to_world[:3, 3] - mesh.triangles_center, mesh.face_normals) > -0.2
     areas = mesh.area_faces * faces_camera
@@ -88,7 +90,9 @@ class PlainPhysics:
             self.move(name, np.zeros(3) + place_m)
 
     def move(self, name, offset_m, seconds=0.0):
-        self._slides[name] = Slide(self._slides[name].end_m if seconds else offset_m, offset_m, self.time_s, seconds or 1)
+        self._slides[name] = Slide(
+            self._slides[name].end_m if seconds else offset_m, offset_m, self.time_s, seconds or 1
+        )
 
     def put_arm(self, q):
         """The arm is always where the controller wants it."""

@@ -67,7 +67,9 @@ def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, s
     scratch = ActionClient(probe.node, action.Scratch, "scratch")
     probe.until(scratch.server_is_ready)
     phases = []
-    sent = scratch.send_goal_async(action.Scratch.Goal(part="left_upper_leg"), lambda m: phases.append(m.feedback.phase))
+    sent = scratch.send_goal_async(
+        action.Scratch.Goal(part="left_upper_leg"), lambda m: phases.append(m.feedback.phase)
+    )
     probe.until(lambda: sent.done() and not at_home(guard[-1].q_rad))
     second = scratch.send_goal_async(action.Scratch.Goal(part="torso"))
     probe.until(second.done)

@@ -65,7 +65,9 @@ class Rig:
         weight_n = np.array([0, 0, -9.81 * ARM.tool_mass_kg]) @ ARM.link_poses(q)[TOOL][:3, :3]
         senders = {
             JOINTS: lambda: self.guard.see_joints(self.now_s, q),
-            FORCE: lambda: self.guard.feel(self.now_s, self.now_s, weight_n + self.force_n + self._rng.normal(0, 1e-3, 3)),
+            FORCE: lambda: self.guard.feel(
+                self.now_s, self.now_s, weight_n + self.force_n + self._rng.normal(0, 1e-3, 3)
+            ),
             MICROPHONE: lambda: self.guard.hear(MICROPHONE, self.now_s),
             CONTROLLER: lambda: self.guard.hear(CONTROLLER, self.now_s),
             ESTOP: lambda: self.guard.set_estop(self.now_s, self.pressed),
@@ -139,7 +141,9 @@ def test_nothing_moves_the_arm_100_ms_after_the_emergency_stop(history, near_ski
 
 
 @seeded
-@given(st.integers(10, 60), st.sampled_from(["stop", "push", "rejection", "behaviour", "guard", FORCE, MICROPHONE, ESTOP]))
+@given(
+    st.integers(10, 60), st.sampled_from(["stop", "push", "rejection", "behaviour", "guard", FORCE, MICROPHONE, ESTOP])
+)
 def test_near_the_skin_every_stop_but_a_hold_lifts_the_tip_clear(ticks, event):
     rig = Rig()
     rig.order(near_skin=True)
@@ -167,7 +171,9 @@ def test_a_force_ends_the_advance_within_50_ms_exactly_if_it_breaks_a_limit(forc
 
 
 @seeded
-@given(st.lists(st.tuples(st.sampled_from([name for name in EVENTS if name != "press"]), st.integers(1, 6)), max_size=6))
+@given(
+    st.lists(st.tuples(st.sampled_from([name for name in EVENTS if name != "press"]), st.integers(1, 6)), max_size=6)
+)
 def test_the_arm_never_moves_before_the_emergency_stop_has_been_pressed_once(history):
     rig = Rig(proven=False)
     assert "press the emergency stop once" in rig.report.cause.reason
@@ -208,6 +214,17 @@ def test_only_a_quarter_second_of_a_long_segment_is_passed_on():
     rig.silent.add("guard")
     rig.run(50)
     assert 0 < abs(rig.poses[-1] - HOME).max() < 0.0005 * (0.25 / KNOT_S + 2)
+
+
+def test_when_the_program_ends_the_arm_backs_out_without_the_speech_node():
+    rig = Rig()
+    rig.order()
+    rig.run(45)
+    rig.guard.end(rig.now_s)
+    rig.silent.add(MICROPHONE)
+    rig.run(30)
+    assert (rig.report.state, rig.report.cause.reason) == ("withdrawing", "the program is ending")
+    assert not rig.guard.latched
 
 
 def test_a_large_reading_at_rest_is_tared_only_on_request():

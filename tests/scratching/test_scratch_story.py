@@ -118,7 +118,11 @@ def test_a_forbidden_or_impossible_order_is_refused(order, code):
         (renaming(mirrored), 1, "not sure which"),
         (renaming(lambda name: name.replace("left_lower_arm", "background")), 1, "cannot see your left forearm"),
         (renaming(lambda name: name.replace("head", "background")), 1, "cannot see your head"),
-        (renaming(lambda name: name.replace("right_hand", "head").replace("right_lower_arm", "head")), 1, "someone else"),
+        (
+            renaming(lambda name: name.replace("right_hand", "head").replace("right_lower_arm", "head")),
+            1,
+            "someone else",
+        ),
         (renaming(str), 0.4, "nobody"),
     ],
 )

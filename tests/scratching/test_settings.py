@@ -20,7 +20,9 @@ def test_the_shipped_files_hold_the_defaults_and_the_described_cell():
     assert hardware.tool_mass_kg == pytest.approx(arm.tool_mass_kg)
 
 
-@pytest.mark.parametrize("parts", ["[head, left_lower_arm]", "head, Left forearm", "\r\n  - left lower arm\r\n  - HEAD"])
+@pytest.mark.parametrize(
+    "parts", ["[head, left_lower_arm]", "head, Left forearm", "\r\n  - left lower arm\r\n  - HEAD"]
+)
 def test_forbidden_parts_may_be_written_as_they_are_said(tmp_path, parts):
     (tmp_path / "ann.yaml").write_text(f"version: 1\nforbidden_parts: {parts}\n", encoding="utf-8-sig")
     profile = load(Profile, str(tmp_path / "ann.yaml")).forbidding("torso")

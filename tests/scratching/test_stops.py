@@ -20,7 +20,12 @@ from speech_node.vocabulary import Vocabulary
 DRILLS = {**drills.IN_PROCESS, **drills.LAUNCHED}
 IN_GAZEBO = ["spoken_stop.approach", "estop.approach", "camera_frozen.approach", "snag.contact", "guard_killed.contact"]
 NOT_ON_THE_BENCH = [
-    *("*_killed.*", "ctrl_c.*", "speech_node_*", "part_seg_node_*"),  # it has no launch, and these nodes are its sensors
+    *(
+        "*_killed.*",
+        "ctrl_c.*",
+        "speech_node_*",
+        "part_seg_node_*",
+    ),  # it has no launch, and these nodes are its sensors
     "part_behind_arm.*",  # its pictures do not show the links
     *(f"{sensor}_{how}.contact" for sensor in ("microphone", "camera") for how in ("frozen", "nan")),  # as when silent
 ]

@@ -12,7 +12,7 @@ import numpy as np
 
 from scratch_assist.arm import HOME, Arm, at_home
 from scratch_assist.course import Course, Segment
-from scratch_assist.errors import Cause, Code, lost
+from scratch_assist.errors import ENDING, Cause, Code, lost
 from scratch_assist.force import WristForce
 from scratch_assist.limits import HORIZON_KNOTS, KNOT_S, RENEW_KNOTS
 from scratch_assist.motion import Motion
@@ -69,7 +69,7 @@ class Guard:
         self._goal = self._course.plan
         self._heard_s = dict.fromkeys(_STALE_S, -np.inf)
         self._last_reading_n = np.zeros(3)
-        self._estop_pressed = self._estop_proven = self._joints_frozen = False
+        self._estop_pressed = self._estop_proven = self._joints_frozen = self.ending = False
         self._ticked_s = self._sent_s = self._turned_s = -np.inf
 
     @property
@@ -143,6 +143,11 @@ class Guard:
         elif self.state is State.READY:
             self.state = State.WAITING
 
+    def end(self, now_s: float) -> None:
+        """The program is ending. The speech node goes first, and the arm backs out without it."""
+        self.ending = True
+        self.halt(now_s, Halt.STOP, ENDING)
+
     def goal_failed(self, now_s: float, how: str) -> None:
         """The controller has "rejected" or "aborted" the newest goal."""
         if self.active:
@@ -207,7 +212,7 @@ class Guard:
         self.state = State.WAITING if missing or self.latched else State.READY
 
     def _keep_moving(self, now_s: float) -> None:
-        if silence := self._silence(now_s):
+        if silence := self._silence(now_s, *(name for name in _STALE_S if name != MICROPHONE or not self.ending)):
             self.halt(now_s, Halt.FAULT, silence)
         led = self.state is State.MOVING  # then each segment renews the goal, unless it is late
         if led and self._course.plan.end_s - now_s < 2.5 * KNOT_S:

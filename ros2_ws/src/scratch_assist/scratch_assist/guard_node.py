@@ -66,8 +66,10 @@ class GuardNode(Node):
         wiring.drop_qos_warnings(self, estop, commands)
 
     def wind_down(self) -> bool:
-        """On Ctrl-C, stay until the arm has backed out."""
-        self._guard.halt(self._now_s(), Halt.STOP, ENDING)
+        """Stay until the arm has backed out. Ctrl-C looks just like another node's death, so the carer is called."""
+        if self._guard.active and not self._guard.ending:
+            self._carer.publish(String(data=ENDING.reason))
+        self._guard.end(self._now_s())
         return not self._guard.active or time.monotonic() - self._ticked_at > wiring.CLOCK_PATIENCE_AT_EXIT_S
 
     def _now_s(self) -> float:

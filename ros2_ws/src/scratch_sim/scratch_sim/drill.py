@@ -56,7 +56,7 @@ class Fault:
     """`begin` may return how much later its cause is complete; `mend` undoes it.
 
     The arm must stop advancing `within_s` of that or, for a fault that is `felt`, of the first force past a limit.
-    `latches` is None where the launch ends, so that nothing is left to latch.
+    `latches` is None where either is right. The carer must be called with a latch, and whenever it `alarms`.
     """
 
     begin: Callable[..., float | None]
@@ -67,6 +67,7 @@ class Fault:
     within_s: float = 0.0
     felt: bool = False
     part: str = "left_lower_arm"
+    alarms: bool = False
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,7 @@ def _judged(
         "the reason is missing or wrong": bool(fault.codes) and not (cause and cause.reason),
         f"the guard is {'' if guard.latched else 'not '}latched": fault.latches not in (None, guard.latched),
         f"the carer was {'' if carer_called else 'not '}called": fault.latches not in (None, carer_called),
+        "nobody raised the alarm": fault.alarms and not carer_called,
     }
     found = [text for text, holds in problems.items() if holds] + stray_touches(touches)[:1]
     reason = (cause or guard.cause or cell.status.cause).reason

@@ -149,8 +149,8 @@ def _process_faults() -> dict[str, Fault]:
     for process, silence_s in {**_PROCESS_SILENCE_S, "guard": 0}.items():
         end, within_s = (End.CLEAR, _TAIL_S) if process == "guard" else (End.HOME, silence_s + TICK_S + _STOP_S)
         freeze, thaw, kill = (partial(_signal, process, n) for n in (signal.SIGSTOP, signal.SIGCONT, signal.SIGKILL))
-        faults[f"{process}_frozen"] = Fault(freeze, thaw, end, _LOST, process != "guard" or None, within_s)
-        faults[f"{process}_killed"] = Fault(kill, _nothing, end, (Code.INPUT_LOST, Code.STOPPED), None, within_s)
+        faults[f"{process}_frozen"] = Fault(freeze, thaw, end, _LOST, process != "guard" or None, within_s, alarms=True)
+        faults[f"{process}_killed"] = Fault(kill, _nothing, end, (*_LOST, Code.STOPPED), None, within_s, alarms=True)
     return faults
 
 

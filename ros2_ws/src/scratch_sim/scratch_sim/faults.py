@@ -78,7 +78,8 @@ def _batches(scene: Scene, chosen: list[str], out: Path) -> Iterator[list[Findin
     if "largest_jerk" in chosen:
         findings = in_one_world(scene, [f"jerk_{mm}mm.contact" for mm in _JERKS_MM], until_one_fails=True)
         yield [finding for finding in findings if not finding.problems]
-        print(f"The first jerk that is not survived: {findings[-1].drill if findings[-1].problems else 'none'}")
+        if findings[-1].problems:
+            print("That is the limit which largest_jerk looks for, so it is not counted.")
     launched = [name for name in chosen if name in drills.LAUNCHED]
     batches = [[name] for name in launched if drills.ends_launch(name)] or [[]]
     batches[0][:0] = [name for name in launched if not drills.ends_launch(name)]
