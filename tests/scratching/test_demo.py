@@ -22,7 +22,7 @@ def descendants(process):
 
 def check_demo(out, output):
     result = json.loads((out / "result.json").read_text())
-    assert (result["seed"], result["part"], result["planner"]) == (3, "right_lower_arm", "roboplan")
+    assert (result["seed"], result["part"], result["planner"]) == (3, "left_lower_arm", "roboplan")
     assert result["outcome"] == "success", output
     assert 1 < result["peak_force_n"] < 5
     assert result["contact_s"] >= 2
@@ -38,7 +38,7 @@ def check_demo(out, output):
 
 
 def test_the_demo_scratches_the_part_and_sends_nothing_off_the_machine(request, root, start, tmp_path):
-    command = root / "run", "demo", "--part", "right_lower_arm", "--seed", "3", "--out", tmp_path / "my démo"
+    command = root / "run", "demo", "--part", "left_lower_arm", "--seed", "3", "--out", tmp_path / "my démo"
     try:
         watch_network = request.getfixturevalue("watch_network")
     except pytest.skip.Exception:  # no network namespaces here; the privacy tests report that

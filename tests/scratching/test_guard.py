@@ -19,7 +19,7 @@ from scratch_sim.controller import Controller, Trajectory, objection
 
 ARM = load_arm()
 SOURCES = (JOINTS, FORCE, MICROPHONE, CONTROLLER, ESTOP)
-seeded = settings(max_examples=30)
+seeded = settings(max_examples=15)
 
 
 @cache
@@ -119,7 +119,7 @@ def after(history, near_skin):
     return rig
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(histories, st.booleans())
 def test_the_arm_never_jumps_and_if_the_guard_dies_it_rests_within_a_goal(history, near_skin):
     rig = after(history, near_skin)

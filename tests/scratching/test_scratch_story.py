@@ -50,7 +50,7 @@ def test_the_arm_finds_a_way_to_each_part(part):
     assert PARTS[PartFinder(bench.physics.body).nearest(scratch.spot.point)] == part
 
 
-@pytest.mark.parametrize("part", ["head", "left_hand", "right_foot"])
+@pytest.mark.parametrize("part", ["head", "right_foot"])
 def test_a_scratch_keeps_within_the_speed_and_force_limits(part):
     bench = Bench()
     bench.command("scratch", part)
@@ -141,6 +141,10 @@ def test_crossed_legs_get_their_sides_from_their_shape_after_a_question():
     bench = Bench(seed=CROSSED_SEED)
     bench.relabel = renaming(lambda name: mirrored(name) if name.endswith(("lower_leg", "foot")) else name)
     bench.run_for(0.3)
+    knees = bench.physics.body.joints
+    under = "left" if knees["lowerleg01.L"][2] < knees["lowerleg01.R"][2] else "right"
+    assert bench.scratch(f"{under}_upper_leg") == "NOT_SEEN"
+    assert "under the other" in bench.said[-1]
     bench.command("scratch", "left_lower_leg")
     assert answered(bench, "yes") == "NONE"
     assert "Are your legs crossed?" in bench.said

@@ -152,7 +152,9 @@ class Behaviour:
 
     def _missing(self) -> Cause:
         try:
-            guard, _, _ = fresh_guard(self._ports), fresh_frame(self._ports), fresh_planner(self._ports)
+            guard = fresh_guard(self._ports)
+            fresh_frame(self._ports)
+            fresh_planner(self._ports)
         except GaveUp as error:
             return error.cause
         return Cause() if guard.state is State.READY else Cause(Code.NOT_READY, guard.cause.reason)

@@ -6,7 +6,7 @@ Neither can loosen a safety rule. An unknown key, a repeated key or a value out 
 from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import yaml
@@ -83,7 +83,8 @@ def _mapping(text: bytes) -> dict[Any, Any]:
     given = yaml.safe_load(text)
     if not isinstance(given, dict) or given.pop("version", None) != _VERSION:
         raise ValueError(f"it must be a YAML mapping with the line 'version: {_VERSION}'")
-    key, count = Counter(key.value for key, _ in yaml.compose(text, yaml.SafeLoader).value).most_common(1)[0]
+    entries = cast(yaml.MappingNode, yaml.compose(text, yaml.SafeLoader)).value
+    key, count = Counter(key.value for key, _ in entries).most_common(1)[0]
     if count > 1:
         raise ValueError(f"{key} is given twice")
     return given

@@ -14,6 +14,8 @@ LEG_PARTS = both_sides("upper_leg", "lower_leg", "foot")
 _ONE_KNEE_M = 0.18
 """Knees that together are narrower than this lie one on the other."""
 _KNEE_DEPTH_M = 0.13
+_CALF_M = 0.12
+"""This near to the line of the upper shin, a point may be on its calf."""
 
 
 def on_its_side(seated: Seated, part: str) -> np.ndarray:
@@ -47,6 +49,8 @@ def disentangled(sight: Sight, seated: Seated, part: str) -> Seated:
         raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
     leftwards = np.sign(feet[1][1] - feet[0][1])
     upper, lower = SIDES if leftwards > 0 else SIDES[::-1]
+    if part == f"{lower}_upper_leg":  # all that shows of it is a corner by the groin
+        raise GaveUp(Code.NOT_SEEN, f"your {spoken(part)} is under the other one")
     knee = np.median(_knees(to_body.lap), axis=0)
     knee[2] = np.quantile(to_body.lap[:, 2], 0.95)
 
@@ -58,8 +62,9 @@ def disentangled(sight: Sight, seated: Seated, part: str) -> Seated:
             below_ridge_m = _ridge_m(points) - points[:, 2]
             sure = below_ridge_m < 0.035, (below_ridge_m > 0.06) & (points[:, 1] * leftwards < -0.03)
         else:
-            lead_m = _from_line_m(points, knee - [0, 0, _KNEE_DEPTH_M], feet[1]) - _from_line_m(points, knee, feet[0])
-            sure = lead_m > 0.04, lead_m < -0.04
+            from_upper_m = _from_line_m(points, knee, feet[0])
+            lead_m = _from_line_m(points, knee - [0, 0, _KNEE_DEPTH_M], feet[1]) - from_upper_m
+            sure = lead_m > 0.04, (lead_m < -0.04) & (from_upper_m > _CALF_M)
         for side, chosen in zip((upper, lower), sure, strict=True):
             regions[f"{side}_{kind}"] = both.copy()
             regions[f"{side}_{kind}"][both] = chosen

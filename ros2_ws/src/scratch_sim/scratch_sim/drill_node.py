@@ -35,13 +35,9 @@ class LaunchedCell:
         self.guard: GuardReport | None = None
         self.status, self.carer_calls = Status(), list[str]()
         latched = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._calls = node.create_subscription(
-            String, wiring.CALL_CARER, lambda m: self.carer_calls.append(m.data), latched
-        )
-        self._scratch, self._reset = (
-            ActionClient(node, action.Scratch, "scratch"),
-            node.create_client(Trigger, "guard/reset"),
-        )
+        self._calls = node.create_subscription(String, wiring.CALL_CARER, self._on_call, latched)
+        self._scratch = ActionClient(node, action.Scratch, "scratch")
+        self._reset = node.create_client(Trigger, "guard/reset")
         self._sent: Any = None
         self.launch_ended = False
         """By a drill, which has yet to see how the arm ends."""
@@ -78,6 +74,9 @@ class LaunchedCell:
         (launch if name == "launch" else nodes[name]).send_signal(number)
         self.launch_ended = number in (signal.SIGINT, signal.SIGKILL)
         (self._pace.ignored.discard if number == signal.SIGCONT else self._pace.ignored.add)(name)
+
+    def _on_call(self, reason: String) -> None:
+        self.carer_calls.append(reason.data)
 
 
 def drill_names(text: str) -> list[str]:

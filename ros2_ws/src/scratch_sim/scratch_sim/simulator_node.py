@@ -109,11 +109,8 @@ class SimulatorNode(Node):
         self.create_subscription(msg.TaskStatus, wiring.TASK_STATUS, self._on_task, 10)
         self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, self._on_heartbeat, 10)
         self._said = self.create_subscription(String, "said", self._on_said, 10)
-        for name, kind, topic in (
-            ("planner", msg.TaskStatus, wiring.PLANNER_HEARTBEAT),
-            ("part_seg_node", Image, "part_seg_node/labels"),
-        ):
-            self.create_subscription(kind, topic, lambda m, name=name: self._heard(name, stamp_s(m)), 5)
+        self.create_subscription(msg.TaskStatus, wiring.PLANNER_HEARTBEAT, self._on_planner, 5)
+        self.create_subscription(Image, "part_seg_node/labels", lambda m: self._heard("part_seg_node", stamp_s(m)), 5)
         if self._video:
             self._open.enter_context(self._video)
             self.create_subscription(Image, "part_seg_node/overlay", self._on_overlay, 5)
@@ -132,6 +129,9 @@ class SimulatorNode(Node):
     def _on_task(self, m: msg.TaskStatus) -> None:
         self._heard("behaviour", stamp_s(m))
         self._status, self._planner = Status(m.phase, m.part, m.outcome, wiring.cause_in(m), m.planning_s), m.planner
+
+    def _on_planner(self, echo: msg.TaskStatus) -> None:
+        self._heard("planner", stamp_s(echo))
 
     def _on_heartbeat(self, header: Header) -> None:
         self._heard("speech_node", Time.from_msg(header.stamp).nanoseconds * 1e-9)
