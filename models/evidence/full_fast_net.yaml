@@ -4,7 +4,7 @@ input_size: [640, 192]
 crop_size: [320, 128]
 network: {architecture: fast_net}
 sources: [{dataset: kitti_road, zoom: [0.8, 1.3], hue_deg: 15, focus: 0.95, near_share: 0.2}]
-steps: 2000
+steps: 1600
 batch_size: 2
 optimizer: adamw
 learning_rate: 0.00015

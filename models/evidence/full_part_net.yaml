@@ -5,6 +5,6 @@ input_size: [256, 192]
 crop_size: [160, 160]
 network: {architecture: part_net}
 sources: [{dataset: freiburg_sitting, zoom: [0.85, 1.15], rotation_deg: 10, focus: 1}]
-steps: 160
+steps: 120
 batch_size: 1
 learning_rate: 0.0001

@@ -1,4 +1,3 @@
 # Scores at stride 32, enlarged bilinearly.
 extends: part_net.yaml
 network: {stages: 0}
-steps: 60
