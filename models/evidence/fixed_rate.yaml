@@ -1,3 +1,3 @@
-# Stage 1 of the scene model, with one dilation rate in place of the depth gate.
-extends: ../scene_1.yaml
+# The scene model, with one dilation rate in place of the depth gate.
+extends: ../scene.yaml
 network: {fixed_rate: 2}

@@ -55,7 +55,7 @@ def _sittings(number: int, rng: np.random.Generator) -> Iterator[tuple[Person, V
     yield lying, {"lying_from_above": cameras.around(lying, rng.uniform(0, 360), rng.uniform(50, 85), 2.2)}
 
     standing = cast.standing(rng)
-    at_distances = {f"at_{metres}_m": cameras.around(standing, 25, 3, metres) for metres in DISTANCES_M}
+    at_distances = {f"at_{metres}_m": cameras.around(standing, -25, 3, metres) for metres in DISTANCES_M}
     yield standing, {"standing": _facing(standing)} | _from_all_round("standing", standing, rng) | at_distances
     others: dict[str, Draw] = {
         "child": partial(cast.standing, ages=CHILDREN),
@@ -68,7 +68,7 @@ def _sittings(number: int, rng: np.random.Generator) -> Iterator[tuple[Person, V
 
 
 def _facing(person: Person) -> np.ndarray:
-    return cameras.around(person, 20, 10, 2.4)
+    return cameras.around(person, -20, 10, 2.4)
 
 
 def _from_all_round(name: str, person: Person, rng: np.random.Generator) -> Views:
