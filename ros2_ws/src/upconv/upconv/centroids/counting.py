@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-OVERLAP = 0.2
+OVERLAP = 0.3
 """Two heads that touch are told apart until their circles overlap by this share of their width."""
 SMALLEST = 0.5
 """A circle with less than this share of the largest one's radius is taken for a stray label."""
