@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+import tensorboard.default
 import torch
 import yaml
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -43,6 +44,7 @@ def test_a_model_trained_on_a_folder_exports_and_scores_well_on_it(trained, fold
 
 
 def test_tensorboard_gets_a_falling_loss_and_sample_pictures(trained):
+    assert tensorboard.default.get_plugins()  # some releases of the viewer cannot start with a current setuptools
     events = EventAccumulator(str(trained)).Reload()
     first, *_, last = events.Scalars("loss/total")
     assert (first.step, last.step) == (20, 60)

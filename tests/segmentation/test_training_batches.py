@@ -121,6 +121,12 @@ def test_a_fault_in_a_config_is_named(tmp_path, change, message):
         read_config(tmp_path / "c.yaml")
 
 
+def test_a_repeated_key_is_named(tmp_path):
+    (tmp_path / "c.yaml").write_text("classes: road\nsources:\n  - {dataset: camvid, weight: 1, weight: 2}")
+    with pytest.raises(UpconvError, match="line 3: 'weight' is set twice"):
+        read_config(tmp_path / "c.yaml")
+
+
 def test_a_config_changes_the_one_that_it_extends(tmp_path):
     (tmp_path / "base.yaml").write_text(yaml.safe_dump(SETTINGS))
     (tmp_path / "c.yaml").write_text("extends: base.yaml\nsteps: 9\nnetwork: {dropout: 0.3}")

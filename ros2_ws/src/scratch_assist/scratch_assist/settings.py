@@ -3,10 +3,9 @@
 Neither can loosen a safety rule. An unknown key, a repeated key or a value out of range is refused.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 import yaml
@@ -16,6 +15,7 @@ from scratch_assist import limits
 from scratch_assist.words import spoken
 from upconv.errors import UpconvError
 from upconv.taxonomy import PARTS
+from upconv.yaml_files import read_yaml
 
 _VERSION = 1
 
@@ -69,7 +69,7 @@ def load(kind: type[Settings], path: str) -> Settings:
         return kind()
     known = {entry.name: entry for entry in fields(kind)}
     try:
-        given = _mapping(Path(path).expanduser().read_bytes())
+        given = _mapping(Path(path).expanduser())
         if unknown := sorted(given.keys() - known.keys(), key=str):
             raise ValueError(f"there is no setting '{unknown[0]}'; there are {', '.join(known)}")
         return kind(**{name: _checked(known[name], value) for name, value in given.items()})
@@ -79,14 +79,10 @@ def load(kind: type[Settings], path: str) -> Settings:
         raise UpconvError(f"{path}: {' '.join(str(error).split())}") from error
 
 
-def _mapping(text: bytes) -> dict[Any, Any]:
-    given = yaml.safe_load(text)
+def _mapping(path: Path) -> dict[Any, Any]:
+    given = read_yaml(path)
     if not isinstance(given, dict) or given.pop("version", None) != _VERSION:
         raise ValueError(f"it must be a YAML mapping with the line 'version: {_VERSION}'")
-    entries = cast(yaml.MappingNode, yaml.compose(text, yaml.SafeLoader)).value
-    key, count = Counter(key.value for key, _ in entries).most_common(1)[0]
-    if count > 1:
-        raise ValueError(f"{key} is given twice")
     return given
 
 

@@ -12,6 +12,7 @@ import yaml
 
 from speech_node.errors import WordsError
 from upconv.taxonomy import PARTS, SIDES
+from upconv.yaml_files import read_yaml
 
 DEFAULT_WORDS = Path(__file__).with_name("words.yaml")
 FORMAT_VERSION = "1"
@@ -62,7 +63,7 @@ class Vocabulary:
     def load(cls, path: Path = DEFAULT_WORDS) -> "Vocabulary":
         try:
             # The base loader keeps "yes" and "no" as words.
-            sections = yaml.load(path.read_bytes(), _UniqueKeyLoader)
+            sections = read_yaml(path, yaml.BaseLoader)
             phrases = _read_phrases(sections)
             words = {word for text in phrases for word in text.split()}
             return cls(phrases, _pronounce(words, sections.get("pronunciations") or {}))
@@ -82,17 +83,6 @@ class Vocabulary:
             found.append(self.phrases.get(" ".join(words[:size])))
             del words[:size]
         return found
-
-
-class _UniqueKeyLoader(yaml.BaseLoader):
-    """YAML lets a repeated key silently replace the first, which would drop words."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        keys = [key.value for key, _ in node.value]
-        if repeated := [key for key in mapping if keys.count(key) > 1]:
-            raise WordsError(f"'{repeated[0]}' is set twice.")
-        return mapping
 
 
 def _words(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from upconv.model_file import SIZE_STEP, ModelInfo
 from upconv.networks.base import Network
 from upconv.taxonomy import PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11, UNLABELLED
 from upconv.training.architectures import Architecture, Refinement, Section, Share
+from upconv.yaml_files import read_yaml
 
 CLASS_SETS = {
     **{"parts": PARTS, "parts_6": PARTS_6, "parts_4": PARTS_4},
@@ -113,7 +114,7 @@ def _read_settings(path: Path, extending: tuple[Path, ...] = ()) -> Any:
     if path.resolve() in extending:
         raise ConfigError(f"{path}: extends itself")
     try:
-        settings = yaml.safe_load(path.read_bytes())
+        settings = read_yaml(path)
     except yaml.YAMLError as error:
         raise ConfigError(f"{path}: is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(settings, dict) or "extends" not in settings:
