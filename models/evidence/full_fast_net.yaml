@@ -1,4 +1,4 @@
-# Fast-Net over VGG-16 on KITTI Road, in a quarter of an hour on one core.
+# Fast-Net over VGG-16 on KITTI Road, in about twenty minutes on one core.
 classes: road
 input_size: [640, 192]
 crop_size: [320, 128]
