@@ -14,6 +14,7 @@ for package in "$root"/{ros2_ws/src,standalone}/*; do
   [[ ! -f $package/setup.py ]] || packages+=("$package")
 done
 export PYTHONPATH PYTHONNOUSERSITE=1
+unset PYTHONDONTWRITEBYTECODE # the wheels come without bytecode, so every process would compile SciPy anew
 export PATH=$workspace/packages/bin:$environment/bin:$PATH
 export AMENT_PREFIX_PATH=$workspace/packages:$workspace/messages:$environment
 
