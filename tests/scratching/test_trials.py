@@ -53,7 +53,7 @@ def test_the_person_answers_truthfully_and_once():
 def test_a_run_that_broke_off_keeps_its_results_and_resumes_with_the_rest(monkeypatch, tmp_path):
     launched = []
 
-    def launch(seed, folder, part, method):
+    def launch(seed, folder, part):
         launched.append(seed)
         folder.mkdir(exist_ok=True)
         if launched.count(6) != 1 or seed < 6:

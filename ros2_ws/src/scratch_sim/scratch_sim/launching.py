@@ -1,6 +1,7 @@
 """Running the whole stack once, in a launch of its own."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -20,10 +21,12 @@ _DOMAINS = range(215, 233)
 def launch(scene: Scene, out: Path, **arguments: str) -> int:
     """Returns the launch's exit status, and leaves its output in out/log.txt.
 
+    It runs under `ros2 launch` where that is installed.
     Handing the scene over spares the simulator the seconds that the body model takes to load.
     """
     out.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", "launch_runner"] if find_spec("launch_runner") else ["ros2", "launch"]
+    upstream = find_spec("launch_ros") and shutil.which("ros2")
+    command = ["ros2", "launch"] if upstream else [sys.executable, "-m", "launch_runner"]
     with NamedTemporaryFile() as file, (out / "log.txt").open("w") as log, _own_domain() as domain:
         scene.write(Path(file.name))
         given = {"scene": file.name, "out": str(out.absolute()), "video": "false", **arguments}

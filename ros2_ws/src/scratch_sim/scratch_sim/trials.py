@@ -26,6 +26,12 @@ class Method(StrEnum):
     PAPER = "paper"
 
 
+class Planner(StrEnum):
+    AUTO = "auto"
+    MOVEIT = "moveit"
+    ROBOPLAN = "roboplan"
+
+
 def trials(
     out: Annotated[Path, typer.Option(help="Gets trials.json, report.html and each trial's log.")],
     count: Annotated[int, typer.Option(min=1, max=100_000)] = 14,
@@ -33,6 +39,7 @@ def trials(
     part: Annotated[list[str] | None, typer.Option(help="Taken in turn; repeatable. By default all 14.")] = None,
     jobs: Annotated[int, typer.Option(min=1, max=16, help="Trials at a time; each keeps about one core busy.")] = 1,
     method: Annotated[Method, typer.Option(help="paper: the mean pixel, and one attempt at a pose.")] = Method.UPCONV,
+    planner: Annotated[Planner, typer.Option(help="auto: MoveIt where it is installed.")] = Planner.AUTO,
     resume: Annotated[bool, typer.Option(help="Keep the results that an earlier run left in the folder.")] = False,
 ) -> None:
     """Scratch a new simulated person in each trial. The files are complete after every trial."""
@@ -42,7 +49,7 @@ def trials(
     out.mkdir(parents=True, exist_ok=True)
     results, pool = list[dict[str, Any]](), ThreadPoolExecutor(jobs)
     try:
-        runs = [pool.submit(_run, seed + i, parts[i % len(parts)], method, out, resume) for i in range(count)]
+        runs = [pool.submit(_run, seed + i, parts[i % len(parts)], method, planner, out, resume) for i in range(count)]
         for run in track(as_completed(runs), "Scratching", count):
             result = run.result()
             results = sorted([*results, result], key=lambda result: result["seed"])
@@ -56,14 +63,16 @@ def trials(
     print(f"{sum(r['outcome'] == 'success' for r in results)} of {count} succeeded; see {out / 'report.html'}")
 
 
-def _run(seed: int, part: str, method: Method, out: Path, resume: bool) -> dict[str, Any]:
-    folder = out / (f"{seed}_{part}" + "_paper" * (method is Method.PAPER))
+def _run(seed: int, part: str, method: Method, planner: Planner, out: Path, resume: bool) -> dict[str, Any]:
+    choices = {"method": method, "planner": planner}
+    choices = {name: choice for name, choice in choices.items() if choice not in (Method.UPCONV, Planner.AUTO)}
+    folder = out / "_".join([str(seed), part, *choices.values()])
     file = folder / "result.json"
     if not (resume and file.exists()):
         file.unlink(missing_ok=True)
         with _BODY_MODEL:
             scene = draw_scene(seed)
-        launch(scene, folder, part=part, method=method)
+        launch(scene, folder, part=part, **choices)
         if not file.exists():
             raise UpconvError(f"The trial with seed {seed} broke off; see {folder / 'log.txt'}, then add --resume.")
     return {"method": method.value, **json.loads(file.read_text())}
