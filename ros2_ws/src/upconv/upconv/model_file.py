@@ -23,14 +23,17 @@ class ModelInfo:
     classes: tuple[str, ...]
     input_size: tuple[int, int]
     """Width and height. A picture of another shape is scaled to about as many pixels."""
+    second_look: tuple[int, int] | None = None
+    """The width and height of a closer look at what was found. Its pixels come out of `input_size`'s."""
 
     def scale_for(self, width: int, height: int) -> float:
         return math.sqrt(math.prod(self.input_size) / (width * height))
 
     def size_for(self, width: int, height: int) -> tuple[int, int]:
-        """The width and height at which the network sees a picture."""
-        scale = self.scale_for(width, height)
-        most_steps = math.prod(self.input_size) // SIZE_STEP**2  # bounds the work on a sliver of a picture
+        """The width and height at which the network sees a whole picture."""
+        pixels = math.prod(self.input_size) - math.prod(self.second_look or (0, 0))
+        scale = math.sqrt(pixels / (width * height))
+        most_steps = pixels // SIZE_STEP**2  # bounds the work on a sliver of a picture
         columns, rows = (min(max(round(side * scale / SIZE_STEP), 1), most_steps) for side in (width, height))
         return columns * SIZE_STEP, rows * SIZE_STEP
 
@@ -44,7 +47,8 @@ class ModelInfo:
             if fields["format_version"] > FORMAT_VERSION:
                 raise ModelError(f"{path}: has format {fields['format_version']}; upgrade upconv to open it")
             width, height = fields["input_size"]
-            return cls(tuple(fields["classes"]), (width, height))
+            second_look = fields.get("second_look")
+            return cls(tuple(fields["classes"]), (width, height), second_look and tuple(second_look))
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path}: does not name its classes; make it with `upconv export`") from error
 

@@ -19,7 +19,7 @@ import numpy as np
 from upconv.errors import ModelError
 
 DEVICES = ("cpu", "cuda")
-_SHAPES_KEPT = 2  # each holds a copy of the weights
+_SHAPES_KEPT = 3  # each holds a copy of the weights; a second look takes one
 _CUDA = "CUDAExecutionProvider"
 _NO_GPU = "device 'cuda' is not available: ONNX Runtime found no usable NVIDIA GPU, or not the CUDA and cuDNN it needs"
 _importing = threading.Lock()

@@ -4,12 +4,13 @@ import math
 from pathlib import Path
 from typing import Self
 
-import cv2
 import numpy as np
 
 from upconv.errors import ModelError, PictureError
 from upconv.model_file import METADATA_KEY, ModelInfo, find_model
 from upconv.runtimes import Runtime, open_runtime
+from upconv.scaling import resize
+from upconv.second_look import look_again
 from upconv.segmentation import Segmentation
 
 
@@ -39,13 +40,7 @@ class Segmenter:
             raise PictureError(f"a picture must be H×W×3 uint8 RGB, not {rgb.dtype} of shape {rgb.shape}")
         height, width = rgb.shape[:2]
         size = self.info.size_for(width, height)
-        coarse, *depth = self._runtime(_resize(rgb, size)[None])
+        coarse, *depth = self._runtime(resize(rgb, size)[None])
         metres_per_pixel = depth[0][0, 0] * math.sqrt(math.prod(size) / (width * height)) if depth else None
-        return Segmentation(self.classes, coarse[0], (width, height), metres_per_pixel)
-
-
-def _resize(rgb: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Bilinear, in steps of at most a half: no pixel is skipped, and it is far quicker than INTER_AREA."""
-    while rgb.shape[1] > 2 * size[0] and rgb.shape[0] > 2 * size[1]:
-        rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2))
-    return cv2.resize(rgb, size)
+        first = Segmentation(self.classes, coarse[0], (width, height), metres_per_pixel)
+        return look_again(first, rgb, self.info.second_look, self._runtime) if self.info.second_look else first

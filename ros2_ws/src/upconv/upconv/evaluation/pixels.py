@@ -108,8 +108,7 @@ class PixelCounts:
     def _add_confidence(self, result: Segmentation, label_of: np.ndarray, truth: np.ndarray) -> None:
         """A label that stands for several classes has the sum of their probabilities."""
         if len(used := np.unique(label_of)) < len(label_of):
-            planes = np.stack([result.coarse[label_of == label].sum(0) for label in used])
-            result, label_of = Segmentation(tuple(map(str, used)), planes, result.size), used
+            result, label_of = result.merged({str(label): label_of == label for label in used}), used
         predicted = label_of.take(result.labels)
         counted = truth != UNLABELLED
         if BACKGROUND in self.labels:

@@ -1,5 +1,6 @@
 """A training run's settings, read from YAML. docs/training.md explains each key."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -9,7 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, model_v
 from upconv.errors import ConfigError
 from upconv.model_file import SIZE_STEP, ModelInfo
 from upconv.networks.base import Network
-from upconv.taxonomy import PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11, UNLABELLED
+from upconv.taxonomy import BACKGROUND, PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11, UNLABELLED
 from upconv.training.architectures import Architecture, Refinement, Section, Share
 from upconv.yaml_files import read_yaml
 
@@ -52,6 +53,7 @@ class Config(Section):
     format_version: Literal[1] = 1
     classes: str | tuple[str, ...]
     input_size: tuple[Side, Side]
+    second_look: tuple[Side, Side] | None = None
     crop_size: tuple[Side, Side]
     network: Architecture = Refinement()
     sources: Annotated[tuple[Source, ...], Field(min_length=1)]
@@ -78,6 +80,8 @@ class Config(Section):
         names = self.info.classes
         if not 2 <= len(set(names)) == len(names) < UNLABELLED:
             raise ValueError(f"classes must be 2 to {UNLABELLED - 1} different names")
+        if self.second_look and (names[0] != BACKGROUND or math.prod(self.second_look) >= math.prod(self.input_size)):
+            raise ValueError("second_look needs fewer pixels than input_size, and background as the first class")
         if self.staged and self.network.architecture not in ("fcn_8s", "part_net", "fast_net"):
             raise ValueError("only fcn_8s, part_net and fast_net can be staged")
         for progress in {0.0, *(source.during[1] for source in self.sources)} - {1.0}:
@@ -87,7 +91,8 @@ class Config(Section):
 
     @property
     def info(self) -> ModelInfo:
-        return ModelInfo(CLASS_SETS[self.classes] if isinstance(self.classes, str) else self.classes, self.input_size)
+        names = CLASS_SETS[self.classes] if isinstance(self.classes, str) else self.classes
+        return ModelInfo(names, self.input_size, self.second_look)
 
     def build_network(self, pretrained: bool = False) -> Network:
         return self.network.build(len(self.info.classes), pretrained)

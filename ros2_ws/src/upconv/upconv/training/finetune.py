@@ -17,6 +17,7 @@ def finetuning_config(model: str, folder: Path, steps: int) -> Config:
     keeps_classes = all(known) and len(set().union(*known)) == len(earlier.info.classes)
     settings = earlier.model_dump(include={"input_size", "crop_size", "network", "frozen"}) | {
         "classes": earlier.classes if keeps_classes else labels,
+        "second_look": earlier.second_look if keeps_classes else None,
         "sources": [{"dataset": "folder", "folder": str(folder), "rotation_deg": 10}],
         "steps": steps,
         "learning_rate": 2e-4 if keeps_classes else 1e-3,
