@@ -15,7 +15,6 @@ import cv2
 import numpy as np
 
 from upconv import Segmenter
-from upconv.cli.segmenting import VIDEO_SIDE_PX
 from upconv.pictures import read_picture, write_picture
 from upconv.segment_files import Options, segment_files
 from upconv.video import Video, VideoWriter
@@ -50,7 +49,7 @@ def compare(kind: str, source: Path, size: tuple[int, int], count: int, decoded:
     workers = Workers("parts", None, "cpu")
     with workers.map(workers.segment, [rgb] * 8) as warming:
         deque(warming, 0)
-    for options in (Options(overlay=False, centroids=False), Options(video_side_px=VIDEO_SIDE_PX)):
+    for options in (Options(overlay=False, centroids=False), Options()):
         start_s = time.perf_counter()
         if segment_files(workers, [source], source.with_name(f"{source.stem} {len(cells)}"), options):
             raise SystemExit(1)

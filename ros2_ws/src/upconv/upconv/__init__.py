@@ -1,4 +1,4 @@
-"""Real-time segmentation of body parts and roads. Importing the package loads no heavy library."""
+"""Real-time segmentation of body parts, roads and street scenes. Importing the package loads no heavy library."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from upconv.centroids import Part, dots, parts_in
+from upconv.defaults import VIDEO_SIDE_PX
 from upconv.errors import DatasetError, PictureError
 from upconv.files import atomic
 from upconv.output_folder import OutputFolder
@@ -34,7 +35,7 @@ class Options:
     centroids: bool = True
     topic: str | None = None
     """Which camera of a bag."""
-    video_side_px: float = math.inf
+    video_side_px: int = VIDEO_SIDE_PX
     """An overlay video is halved until no side is longer."""
 
 

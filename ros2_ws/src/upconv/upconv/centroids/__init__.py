@@ -11,7 +11,7 @@ from upconv.centroids.people import class_mask, separate_people
 from upconv.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND
 
-MAX_SIDE = 640
+MAX_SIDE = 400
 """A larger picture is measured on every n-th pixel."""
 MIN_PERSON_SHARE = 0.002
 MIN_PART_SHARE = 0.0001

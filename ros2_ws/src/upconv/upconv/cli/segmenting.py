@@ -6,10 +6,7 @@ from typing import Annotated
 import typer
 
 from upconv.cli.options import Device, Model, Threads
-
-KITTI_SERVER = "https://s3.eu-central-1.amazonaws.com/avg-kitti/raw_data"
-VIDEO_SIDE_PX = 1280
-"""Encoding a larger overlay takes longer than all the rest."""
+from upconv.defaults import KITTI_SERVER, VIDEO_SIDE_PX
 
 
 def segment(
