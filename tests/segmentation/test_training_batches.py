@@ -56,6 +56,31 @@ def test_a_near_share_thins_the_labels_below_the_far_end(hands, tmp_path):
     assert labelled[:, 48:].mean() == pytest.approx(0.2, abs=0.04)
 
 
+@pytest.mark.parametrize("mixing", [{"splice": 1}, {"graft": 1, "grafted": ["left_hand"]}], ids=["splice", "graft"])
+def test_labels_go_with_the_pixels_that_come_from_another_crop(hands, tmp_path, mixing):
+    alone, mixed = (
+        Batches(config(sources=[PLAIN | {"objects": 1} | extra], batch_size=16), tmp_path).batch(0)
+        for extra in ({}, mixing)
+    )
+    assert (changed := alone.targets != mixed.targets).mean() > 0.01
+    assert ((mixed.rgb[..., 0] > 130) == (mixed.targets == CLASSES.index("left_hand")))[changed].mean() > 0.9
+    if "graft" in mixing:
+        assert set(mixed.targets[changed]) == {CLASSES.index("left_hand")}
+
+
+def test_a_graft_needs_a_known_class_and_a_source_to_take_it_from(hands, tmp_path):
+    with pytest.raises(ValueError, match="grafted: foot is none"):
+        config(sources=[PLAIN | {"graft": 1, "grafted": ["foot"]}])
+    with pytest.raises(UpconvError, match="no source with `objects`"):
+        Batches(config(sources=[PLAIN | {"graft": 1, "grafted": ["left_hand"]}]), tmp_path)
+
+
+def test_shadows_darken_a_part_of_a_crop_and_leave_its_labels(hands, tmp_path):
+    lit, shaded = (Batches(config(sources=[PLAIN | {"shadows": n}], batch_size=16), tmp_path).batch(0) for n in (0, 1))
+    np.testing.assert_array_equal(lit.targets, shaded.targets)
+    assert 0.1 < (shaded.rgb[..., 1] < 0.7 * lit.rgb[..., 1]).mean() < 0.6
+
+
 def test_enlarging_a_crop_brings_its_depth_nearer(hands, tmp_path, monkeypatch):
     monkeypatch.setattr(Dataset, "read_depth", lambda *_: np.full((64, 64), 0.02, np.float32))
     network = TINY | {"architecture": "scale_net"}

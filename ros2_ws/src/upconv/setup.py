@@ -16,5 +16,6 @@ setup(
     maintainer_email="maintainers@upconv.invalid",
     description="Up-convolutional segmentation networks: inference, training and scoring, without ROS.",
     license="Apache-2.0",
+    extras_require={"test": ["pytest"]},
     entry_points={"console_scripts": ["upconv = upconv.cli:main"]},
 )

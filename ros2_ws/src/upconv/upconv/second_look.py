@@ -22,7 +22,6 @@ _MOST_WEIGHT = 0.8
 _PADDING_STEP_PX = 8
 
 
-
 def look_again(first: Segmentation, rgb: np.ndarray, size: tuple[int, int], runtime: Runtime) -> Segmentation:
     """`first` with a window over all but its background, class 0, where the network has looked at `size` pixels."""
     grid = np.array(first.coarse.shape[:0:-1])

@@ -61,6 +61,18 @@ def glare(rgb: np.ndarray, centre: np.ndarray, strength: float) -> np.ndarray:
     return cv2.add(rgb, cv2.cvtColor(veil, cv2.COLOR_GRAY2RGB))
 
 
+def shade(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Bluish shadows, as trees and houses throw them across the ground."""
+    height, width = rgb.shape[:2]
+    broad, dappled = (
+        cv2.resize(rng.standard_normal(cells, np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
+        for cells in ((4, 4), (height // 5, width // 20))
+    )
+    cover = ((broad + rng.uniform(0, 0.6) * dappled - rng.uniform(0, 0.8)) * rng.uniform(4, 20)).clip(0, 1)
+    dark = cv2.multiply(rgb, (*rng.uniform(0.2, 0.6) * np.array([0.9, 1, rng.uniform(1, 1.3)]), 0))
+    return cv2.blendLinear(dark, rgb, cover, 1 - cover)
+
+
 def degrade(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Now and then, a poor camera's blur or noise."""
     if rng.random() < 0.15:

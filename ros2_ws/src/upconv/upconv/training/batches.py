@@ -29,6 +29,14 @@ class Crop:
     log_metres_per_pixel: np.ndarray | None
     """NaN where unknown; None if the network estimates no depth."""
 
+    def covered_by(self, other: "Crop", mask: np.ndarray) -> "Crop":
+        depth, others = self.log_metres_per_pixel, other.log_metres_per_pixel
+        return Crop(
+            augment.paste(other.rgb, mask, self.rgb),
+            np.where(mask, other.targets, self.targets),
+            None if depth is None or others is None else np.where(mask, others, depth),
+        )
+
 
 @dataclass(frozen=True)
 class _Pool:
@@ -54,6 +62,7 @@ class Batches:
         }
         self._pools = [self._pool(s, examples[s.dataset, s.folder or s.dataset, s.split]) for s in config.sources]
         self._backdrops = [pool for pool in self._pools if not pool.source.paste] or self._pools
+        self._donors = {source: self._donors_for(source) for source in config.sources if source.graft}
         self._mirror = self.sets.mirror_table()
 
     def batch(self, step: int, process: int = 0, processes: int = 1) -> Crop:
@@ -87,7 +96,13 @@ class Batches:
 
     def _sample(self, pool: _Pool, rng: np.random.Generator) -> Crop:
         source = pool.source
-        crop = self._object(pool, rng) if rng.random() < source.objects else self._anywhere(pool, source.focus, rng)
+        crop = self._drawn(pool, rng)
+        if source.splice and rng.random() < source.splice:
+            columns = np.arange(crop.targets.shape[1])
+            side = (columns < rng.uniform(0.15, 0.4) * len(columns))[:: rng.choice([-1, 1])]
+            crop = crop.covered_by(self._drawn(pool, rng), np.broadcast_to(side, crop.targets.shape))
+        if source.graft and rng.random() < source.graft:
+            crop = self._with_graft(crop, source, rng)
         rgb, targets = crop.rgb, crop.targets
         if rng.random() < source.redress:
             pattern = self._backdrop(rng).rgb
@@ -97,11 +112,30 @@ class Batches:
         if rng.random() < source.paste:
             backdrop, mask = self._backdrop(rng), self.sets.is_foreground(targets)
             rgb, targets = augment.paste(rgb, mask, backdrop.rgb), np.where(mask, targets, backdrop.targets)
+        if source.shadows and rng.random() < source.shadows:
+            rgb = augment.shade(rgb, rng)
         saturation = rng.uniform(0.6, 1.4) * (rng.random() > 0.04) if source.lighting else 1
         rgb = augment.recolour(rgb, rng.uniform(-source.hue_deg, source.hue_deg), saturation)
         if source.lighting:
             rgb = augment.degrade(augment.relight(rgb, rng), rng)
         return replace(crop, rgb=rgb, targets=targets)
+
+    def _drawn(self, pool: _Pool, rng: np.random.Generator) -> Crop:
+        source = pool.source
+        return self._object(pool, rng) if rng.random() < source.objects else self._anywhere(pool, source.focus, rng)
+
+    def _with_graft(self, crop: Crop, source: Source, rng: np.random.Generator) -> Crop:
+        donors = self._donors[source]
+        graft = self._object(donors[rng.integers(len(donors))], rng)
+        return crop.covered_by(graft, cv2.LUT(graft.targets, self.sets.within_table(source.grafted)) > 0)
+
+    def _donors_for(self, source: Source) -> list[_Pool]:
+        """The sources that know their objects, each with only those that this one has grafted on."""
+        wanted = self.sets.within_table(source.grafted)
+        donors = [replace(pool, holding=[kind for kind in pool.holding if wanted[kind[0]]]) for pool in self._pools]
+        if not (donors := [pool for pool in donors if pool.holding]):
+            raise DatasetError(f"{source.folder or source.dataset}: no source with `objects` shows a `grafted` class")
+        return donors
 
     def _backdrop(self, rng: np.random.Generator) -> Crop:
         return self._anywhere(self._backdrops[rng.integers(len(self._backdrops))], 0, rng)

@@ -44,6 +44,10 @@ class Source(Section):
     near_share: Share = 1.0
     paste: Share = 0.0
     redress: Share = 0.0
+    splice: Share = 0.0
+    graft: Share = 0.0
+    grafted: tuple[str, ...] = ()
+    shadows: Share = 0.0
 
     def is_drawn_at(self, progress: float) -> bool:
         return self.during[0] <= progress < self.during[1]
@@ -82,6 +86,8 @@ class Config(Section):
             raise ValueError(f"classes must be 2 to {UNLABELLED - 1} different names")
         if self.second_look and (names[0] != BACKGROUND or math.prod(self.second_look) >= math.prod(self.input_size)):
             raise ValueError("second_look needs fewer pixels than input_size, and background as the first class")
+        if unknown := {name for source in self.sources for name in source.grafted} - set(names):
+            raise ValueError(f"grafted: {', '.join(sorted(unknown))} is none of the classes")
         if self.staged and self.network.architecture not in ("fcn_8s", "part_net", "fast_net"):
             raise ValueError("only fcn_8s, part_net and fast_net can be staged")
         for progress in {0.0, *(source.during[1] for source in self.sources)} - {1.0}:
