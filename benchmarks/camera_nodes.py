@@ -168,7 +168,8 @@ def memory() -> None:
         models = {name: f"{folder}/{model}.onnx" for name, model in MODELS.items()}
         for name, path in models.items():
             graph, info = onnx.load(find_model(MODELS[name])), Segmenter.load(MODELS[name]).info
-            onnx.helper.set_model_props(graph, {METADATA_KEY: replace(info, input_size=SMALL, second_look=None).to_json()})
+            info = replace(info, input_size=SMALL, second_look=None)
+            onnx.helper.set_model_props(graph, {METADATA_KEY: info.to_json()})
             onnx.save(graph, path)
         with running(models) as processes:
             bench = Bench(SMALL, topics, with_depth=True)

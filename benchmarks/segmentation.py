@@ -17,14 +17,15 @@ def main(model: str) -> None:
     import numpy as np
 
     from upconv import Segmenter
+    from upconv.model_file import sample_person
 
     segmenter = Segmenter.load(model, THREADS)
-    blotches = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
-    labels = segmenter(cv2.resize(blotches, SIZES[-1])).labels
+    sample = cv2.imread(str(sample_person()))[..., ::-1]
+    labels = segmenter(cv2.resize(sample, SIZES[-1])).labels
     print(f"import to the first labels, at 4K: {time.perf_counter() - start:.2f} s")
 
     for size in SIZES:
-        rgb, times_s = cv2.resize(blotches, size), []
+        rgb, times_s = cv2.resize(sample, size), []
         for _ in range(30):
             start = time.perf_counter()
             labels = segmenter(rgb).labels

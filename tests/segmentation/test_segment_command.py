@@ -46,6 +46,13 @@ def names(folder):
     return sorted(path.name for path in folder.glob("*.png"))
 
 
+@pytest.mark.parametrize(("arguments", "cause"), [((), "inputs"), (("a.jpg", "--threads", "0"), "--threads")])
+def test_a_wrong_command_line_gets_one_line(tmp_path, arguments, cause):
+    result = run(tmp_path, *arguments)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 2 and cause in line
+
+
 def test_bad_files_are_named_and_the_rest_go_on(tmp_path):
     picture(tmp_path / "in/Zoë [red] 1.5.JPG")
     for name in ("bad.png", "bad.mp4", "._hidden.jpg", "notes.txt"):

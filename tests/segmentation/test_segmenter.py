@@ -147,6 +147,13 @@ def test_a_missing_or_damaged_model_is_named(tmp_path):
         Segmenter.load(tmp_path / "cut.onnx")
 
 
+def test_weights_overwritten_inside_the_file_are_an_error_and_not_labels(tmp_path):
+    weights = next(t for t in onnx.load(find_model("road")).graph.initializer if "classifier.weight" in t.name).raw_data
+    (tmp_path / "hit.onnx").write_bytes(find_model("road").read_bytes().replace(weights, b"\xff" * len(weights)))
+    with pytest.raises(UpconvError, match="weights are damaged"):
+        Segmenter.load(tmp_path / "hit.onnx", 1)(blotches(96, 64))
+
+
 @pytest.mark.parametrize(
     ("metadata", "advice"), [({}, "upconv export"), ({"upconv": '{"format_version": 9}'}, "upgrade")]
 )
@@ -160,7 +167,7 @@ def test_a_foreign_or_newer_model_gets_advice(tmp_path, metadata, advice):
 
 def test_importing_is_light_and_inference_needs_neither_torch_nor_bfloat16():
     script = """
-import sys, upconv
+import sys, upconv.cli
 assert not {"numpy", "cv2", "openvino"} & set(sys.modules)
 import numpy
 upconv.Segmenter.load("parts", 1)(numpy.zeros((9, 9, 3), "uint8")).labels

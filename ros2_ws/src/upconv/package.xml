@@ -7,14 +7,12 @@
   <license>Apache-2.0</license>
 
   <!-- OpenVINO and rosbags come from pip; the repository's pyproject.toml lists them and what training needs. -->
-  <exec_depend>python3-av</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-typer</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <export>

@@ -11,6 +11,7 @@ from scratch_sim.people.body import CHILDREN
 from scratch_sim.people.person import draw_person
 from scratch_sim.studio import cameras, cast
 from scratch_sim.studio.shooting import PEOPLE_PER_WORLD, Shot, Sitting, is_shot, reaching_poses, shoot
+from upconv.command_line import application, run
 from upconv.progress import track
 
 VIEWS_PER_PERSON = 4
@@ -70,4 +71,4 @@ def _shots(stems: list[str], poses: list[np.ndarray], reaching: np.ndarray, rng:
 
 
 def main() -> None:
-    typer.run(render_people)
+    run(application(render_people), "render_people")

@@ -13,6 +13,7 @@ import numpy as np
 from upconv.datasets import READERS, open_dataset
 from upconv.errors import DatasetError
 from upconv.evaluation import evaluate
+from upconv.model_file import sample_person
 from upconv.peers import open_peers
 from upconv.pictures import read_picture
 from upconv.segmenter import Segmenter
@@ -36,7 +37,7 @@ def compare(data: Path | None, peers_folder: Path | None, split: str, threads: i
     for task, size in PICTURE_SIZES.items():
         ours, rivals = Segmenter.load(task, threads), [peer for peer in peers if task in peer.rival_of]
         roots = {name: data / name for name in DATASETS[task] if data and (data / name).is_dir()}
-        rgb = cv2.resize(_sample_picture(roots, split), size)
+        rgb = cv2.resize(_sample_picture(task, roots, split), size)
         calls = [partial(_labels, ours, rgb), *(partial(peer.network, peer.prepare(rgb)) for peer in rivals)]
         names = [f"upconv {task}", *(type(peer).__name__ for peer in rivals)]
         times_ms = median_times_ms(calls)
@@ -75,11 +76,13 @@ def _labels(segmenter: Segmenter, rgb: np.ndarray) -> np.ndarray:
     return segmenter(rgb).labels
 
 
-def _sample_picture(roots: dict[str, Path], split: str) -> np.ndarray:
+def _sample_picture(task: str, roots: dict[str, Path], split: str) -> np.ndarray:
     """A real frame where there is one, since enlarging labels takes longer the more of the picture they fill."""
     for name, root in roots.items():
         if name in READERS:
             return read_picture(open_dataset(name, root, split).frames[0].picture)
+    if task == "parts":  # without a person there is no second look
+        return read_picture(sample_person())
     return np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
 
 

@@ -66,6 +66,11 @@ def find_model(name_or_path: str | Path) -> Path:
     return path
 
 
+def sample_person() -> Path:
+    """A rendered picture of someone in a wheelchair, which is installed with the models."""
+    return find_model("parts").with_name("seated.jpg")
+
+
 def _shipped_models() -> dict[str, Path]:
     package = Path(__file__).resolve().parent
     in_wheel = package / "models"

@@ -41,6 +41,8 @@ class Segmenter:
         height, width = rgb.shape[:2]
         size = self.info.size_for(width, height)
         coarse, *depth = self._runtime(resize(rgb, size)[None])
+        if np.isnan(coarse[0, 0].max()):
+            raise ModelError("the model's weights are damaged: it gives no probabilities")
         metres_per_pixel = depth[0][0, 0] * math.sqrt(math.prod(size) / (width * height)) if depth else None
         first = Segmentation(self.classes, coarse[0], (width, height), metres_per_pixel)
         return look_again(first, rgb, self.info.second_look, self._runtime) if self.info.second_look else first

@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from upconv import Segmenter
 from upconv.cli.options import Device, JsonFile, Model, Split, Threads
 from upconv.errors import DatasetError
 from upconv.files import atomic
@@ -30,7 +29,7 @@ def evaluate(
     device: Device = "cpu",
 ) -> None:
     """Score a model, or a checkpoint (.pt), on a dataset, in percent."""
-    from upconv import evaluation
+    from upconv import Segmenter, evaluation
     from upconv.evaluation.kitti import write_submission
     from upconv.evaluation.layout import score_tables
     from upconv.evaluation.report import Report
