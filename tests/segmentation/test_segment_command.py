@@ -92,7 +92,7 @@ def test_a_video_gives_numbered_labels_and_none_stay_from_a_longer_take(segment,
 
 def test_frames_worked_on_side_by_side_keep_their_order_and_their_own_results(segment, tmp_path):
     rgb, segmenter = SyntheticDrive().picture(0), Segmenter.load("road", threads=1)
-    frames = [np.roll(rgb, 40 * number, axis=1)[:, ::2][::2] for number in range(7)]
+    frames = [np.roll(rgb, 40 * number, axis=1)[::4, ::4] for number in range(7)]
     (tmp_path / "drive/image_02/data").mkdir(parents=True)
     for number, frame in enumerate(frames):
         Image.fromarray(frame).save(tmp_path / f"drive/image_02/data/{number:010}.bmp")
