@@ -40,7 +40,7 @@ def test_a_timed_path_goes_from_rest_to_rest_within_its_limits(towards, speed_m_
     np.testing.assert_allclose(knots[-2], goal, atol=1e-8)
     assert np.linalg.norm(np.diff(ARM.tip(knots)[0], axis=0), axis=1).max() <= speed_m_s * KNOT_S
     assert (abs(np.diff(knots, axis=0)) <= ARM.max_speed_rad_s * KNOT_S).all()
-    assert np.linalg.norm(np.diff(knots, 2, axis=0), axis=1).max() <= 1.6 * KNOT_S**2
+    assert np.linalg.norm(np.diff(knots, 2, axis=0), axis=1).max() <= 2.1 * KNOT_S**2
 
 
 def test_braking_slows_evenly_to_rest():

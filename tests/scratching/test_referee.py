@@ -1,13 +1,19 @@
 """The referee passes a good scratch, and fails every run that must fail."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import trimesh
 from bench import ARM, scene, skin
+from scipy.spatial.transform import Rotation
 
+from scratch_assist.arm import HOME
 from scratch_sim.controller import Trajectory, objection
 from scratch_sim.gazebo import Touch
 from scratch_sim.people.pose import AHEAD
 from scratch_sim.referee import judge
+from upconv.taxonomy import PARTS
 
 PART = "left_upper_leg"
 
@@ -76,6 +82,24 @@ def test_ten_newtons_or_a_touch_by_another_link_is_unsafe():
 )
 def test_the_controller_rejects_what_ros2_control_rejects(times_s, last_speed, words):
     assert words in objection(Trajectory(np.array(times_s), np.zeros((2, 7)), np.full((2, 7), last_speed)), now_s=0.5)
+
+
+def test_an_arm_that_meets_the_floor_or_its_own_base_is_unsafe():
+    poses = np.random.default_rng(0).uniform(ARM.lower_rad, ARM.upper_rad, (5000, 7))
+    tips = ARM.tip(poses)[0]
+    base = ARM.link_poses(HOME)["lbr_link_1"][:3, 3]
+    for words, distances_m in (("floor", tips[:, 2]), ("own base", np.linalg.norm(tips - base, axis=1))):
+        assert words in judge(scene().person.body, PART, scratch(), True, [poses[distances_m.argmin()]]).harm
+
+
+def test_the_tools_tilt_is_measured_against_the_skin():
+    ball = trimesh.creation.icosphere(4, radius=0.1)
+    tip, direction = ARM.tip(HOME)
+    normal = Rotation.from_rotvec(np.radians(30) * trimesh.unitize(np.cross(direction, AHEAD))).apply(-direction)
+    parts = np.full(len(ball.vertices), PARTS.index(PART))
+    body = replace(scene().person.body, vertices=ball.vertices + tip - 0.1 * normal, faces=ball.faces, parts=parts)
+    touch = Touch(1.0, "tool_tip", "person_0", tip, normal)
+    assert judge(body, PART, [touch], True, [HOME]).tilt_deg == pytest.approx(30, abs=1)
 
 
 def test_touching_the_carer_is_unsafe():

@@ -57,6 +57,7 @@ def test_a_scratch_keeps_within_the_speed_and_force_limits(part):
     assert (answered(bench, "yes") if part == "head" else bench.finish()) == "NONE"
     verdict = bench.verdict(part)
     assert (verdict.harm, verdict.shortfall) == ("", "")
+    assert verdict.tilt_deg <= 25
     assert np.median(verdict.trace_n) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
 
     tips = ARM.tip(np.array([truth.q for truth in bench.log]))[0]

@@ -12,15 +12,16 @@ from scratch_assist import limits
 from scratch_assist.arm import BASE, FLANGE, HOME, LOW_LANE, SHOULDER, TIP, TOOL, WRIST, Arm
 from scratch_assist.motion import along_tool, line, timed
 from scratch_assist.obstacles import Obstacles
+from scratch_assist.skin import HALF_STROKE_M, Spot
 from scratch_assist.space import VOXEL_M
-from scratch_assist.spots import HALF_STROKE_M, Spot
 
 STANDOFF_M = 0.08
 """Free-space planning ends this far above the spot; from there the tool moves straight along its axis."""
 SEARCH_M = 0.035
 """How far past the seen surface the tool may go: the spring's 17 mm at the aimed force, and the camera's error."""
-_TILTS_RAD = np.radians([10, 18])
-"""They leave room, within the 25° allowed, for an error in the normal."""
+_TILTS_RAD = np.radians([7, 12, 16])
+_TURNS_RAD = np.radians([0, 35, -35, 75, -75, 125, -125, 180])
+"""Of the way in which the tool leans, from towards the arm's shoulder."""
 _FROM_ABOVE_RAD = np.radians(60)
 _LIMIT_MARGIN_RAD = 0.05
 _WRIST_REACH_M = (0.43, 0.812)
@@ -47,8 +48,12 @@ def approaches(
 ) -> Iterator[Approach]:
     """Poses from which the descent and the strokes are clear: good spots, little tilt and direct ways first."""
     indirect: list[Approach] = []
+    lane = np.vstack([q_start, LOW_LANE])
+    on_lane = np.vstack([line(*leg)[::8] for leg in pairwise(lane)])
+    lane_is_clear = min(spot.point[2] for spot in spots) < _LOW_M and obstacles.clear(on_lane).all()
     for tried, (spot, outwards) in enumerate(_tool_axes(arm, obstacles, spots, from_above)[:_MOST_AXES], 1):
-        lead_ins = [q_start[None], np.vstack([q_start, LOW_LANE])][: 2 if spot.point[2] < _LOW_M else 1]
+        by_lane = lane_is_clear and spot.point[2] < _LOW_M and not _hides(arm, on_lane, spot).any()
+        lead_ins = [q_start[None], lane] if by_lane else [q_start[None]]
         poses = inverse_kinematics(arm, spot.point + STANDOFF_M * outwards, -outwards)
         for lead_in in lead_ins:
             near = poses[np.argsort(np.linalg.norm(poses - lead_in[-1], axis=1))][:_POSES_FOR_EACH_AXIS]
@@ -96,7 +101,7 @@ def transit(arm: Arm, obstacles: Obstacles, approach: Approach, waypoints: np.nd
 def descent(arm: Arm, q_standoff: np.ndarray) -> np.ndarray:
     """The timed knots from the standoff to the end of the search, slow from well above the seen surface."""
     path = along_tool(arm, q_standoff, STANDOFF_M + SEARCH_M)
-    landing = np.linspace(STANDOFF_M, -SEARCH_M, len(path)) < limits.LANDING_M + 0.01
+    landing = np.linspace(STANDOFF_M, -SEARCH_M, len(path)) < limits.LANDING_M + 0.007
     return timed(arm, path, np.where(landing, limits.LANDING_SPEED_M_S, limits.NEAR_SPEED_M_S))
 
 
@@ -121,7 +126,7 @@ def work_is_clear(arm: Arm, obstacles: Obstacles, spot: Spot, q: np.ndarray) -> 
     above_skin = depths_m < STANDOFF_M - 0.05
     return bool(
         abs(arm.tip(poses)[0] - tip - shifts_m).max() < 0.0005
-        and abs(poses - q).max() < 0.6
+        and abs(poses - q).max() < 0.9
         and arm.within_limits(poses, _LIMIT_MARGIN_RAD)
         and obstacles.clear(poses, tip_may_touch=True).all()
         and obstacles.clear(poses[above_skin]).all()
@@ -137,14 +142,14 @@ def _workable(arm: Arm, obstacles: Obstacles, waiting: list[Approach]) -> Iterat
 
 
 def _tool_axes(arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bool) -> list[tuple[Spot, np.ndarray]]:
-    """Spots, each with a direction out of the skin in which the wrist is within reach and it and the tool are clear."""
+    """Spots, each with a direction upright enough on the skin, in which the wrist is within reach and clear."""
     poses = arm.link_poses(HOME)
     shoulder, (tip, direction) = poses[SHOULDER][:3, 3], arm.tip(HOME)
     points, normals = np.array([spot.point for spot in spots]), np.array([spot.normal for spot in spots])
     aside = np.cross(normals, shoulder - points)
     aside /= np.linalg.norm(aside, axis=1, keepdims=True)
-    tilts = np.append(0, _TILTS_RAD.repeat(6))[:, None, None]
-    turns = np.append(0, np.tile(np.radians([0, 60, -60, 120, -120, 180]), len(_TILTS_RAD)))[:, None, None]
+    tilts = np.append(0, _TILTS_RAD.repeat(len(_TURNS_RAD)))[:, None, None]
+    turns = np.append(0, np.tile(_TURNS_RAD, len(_TILTS_RAD)))[:, None, None]
     leans = np.cos(turns) * np.cross(aside, normals) + np.sin(turns) * aside
     outwards = (np.cos(tilts) * normals + np.sin(tilts) * leans).reshape(-1, 3)
     tilt, which = np.divmod(np.arange(len(outwards)), len(spots))
@@ -153,6 +158,8 @@ def _tool_axes(arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bo
     wrist_m = (tip - poses[WRIST][:3, 3]) @ direction
     reach_m = np.linalg.norm(ends + wrist_m * outwards[:, None] - shoulder, axis=-1)
     fit = ((reach_m > _WRIST_REACH_M[0]) & (reach_m < _WRIST_REACH_M[1])).all(axis=1)
+    worst_rad = np.column_stack([spot.tilt_rad(outwards[i :: len(spots)]) for i, spot in enumerate(spots)]).ravel()
+    fit &= worst_rad < limits.TILT_RAD
     fit &= outwards[:, 2] > (np.cos(_FROM_ABOVE_RAD) if from_above else -1)
     for end, links in enumerate([(WRIST, "lbr_link_7", TOOL, TIP), (WRIST, "lbr_link_7", TOOL)]):
         spheres = np.isin(arm.sphere_links, links)

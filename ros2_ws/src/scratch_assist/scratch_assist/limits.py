@@ -1,6 +1,10 @@
 """The safety figures. They are constants, not settings, so that no configuration can loosen them."""
 
+from math import radians
+
 SPRING_N_PER_M = 150.0
+TILT_RAD = radians(25)
+"""Of the tool from the skin's normal, anywhere in a stroke."""
 
 AIM_N = 2.5
 BAND_N = (1.0, 4.0)

@@ -7,10 +7,10 @@ import numpy as np
 from scratch_assist.arm import Arm
 from scratch_assist.limits import KNOT_S
 
-_ACCELERATION_RAD_S2 = 1.5
+_ACCELERATION_RAD_S2 = 2.0
 _SHARE_OF_JOINT_SPEED = 0.5
 _LINK_SPEED_M_S = 0.5
-_SPEED_MARGIN = 0.95
+_SPEED_MARGIN = 0.97
 _STEP_RAD = 0.005
 """No point of the arm moves more than 8 mm in a step this long."""
 

@@ -11,9 +11,9 @@ from scratch_assist.errors import Code, GaveUp
 from scratch_assist.limits import KNOT_S
 from scratch_assist.obstacles import Obstacles
 from scratch_assist.ports import Ports, Story
-from scratch_assist.spots import Spot
+from scratch_assist.skin import Spot
 
-_TRIES = 15
+_TRIES = 25
 _QUICK_ROUTE_S = 8.0
 """A slower route is kept only if the next tries find nothing better."""
 _PLANNER_PATIENCE_S = 10.0

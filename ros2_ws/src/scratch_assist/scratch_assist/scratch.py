@@ -1,6 +1,7 @@
 """One scratch, from top to bottom: look, plan, approach, scratch, withdraw."""
 
 import time
+from collections import deque
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -20,13 +21,16 @@ from scratch_assist.ports import Ports, Story
 from scratch_assist.routes import Route, find_route
 from scratch_assist.seated import Seated, find_seated
 from scratch_assist.sides import LEG_PARTS, disentangled, legs_crossed
-from scratch_assist.sight import Sight, look
+from scratch_assist.sight import Frame, Sight, look, steadied
+from scratch_assist.skin import Spot
 from scratch_assist.space import Space
-from scratch_assist.spots import Spot, find_spots
+from scratch_assist.spots import find_spots
 from scratch_assist.strokes import Strokes
 from scratch_assist.words import spoken
 
 _LOOKS = 3
+_FRAMES_IN_A_LOOK = 5
+"""One picture's depth is too noisy to give the slope of the skin. These come while the order is announced."""
 _TOUCH_N = 0.5
 _LOST_TOUCH_S = 0.6
 _NEAR_WISH_M = 0.025
@@ -104,21 +108,23 @@ class Scratch:
         self._dialogue.say(f"Scratching your {spoken(self.order.part)}.")
 
     def _look(self) -> Story[tuple[Sight, Seated, list[Spot]]]:
-        part, looks = self.order.part, 0
-        while True:
-            frame, looks = fresh_frame(self._ports), looks + 1
+        part, frames = self.order.part, deque[Frame](maxlen=_FRAMES_IN_A_LOOK)
+        for count in range(1, _FRAMES_IN_A_LOOK + _LOOKS):
+            while frames and fresh_frame(self._ports) is frames[-1]:
+                yield
+            frames.append(fresh_frame(self._ports))
+            if count < _FRAMES_IN_A_LOOK:
+                continue
             try:
-                sight = look(self._arm, corrected(self._arm, frame))
+                sight = look(self._arm, corrected(self._arm, steadied(frames)))
                 labelled = seated = find_seated(sight)
                 if part in LEG_PARTS and legs_crossed(seated):
                     seated = disentangled(sight, seated, part)
                 spots = self.choose_spots(sight, seated)
                 break
             except GaveUp:
-                if looks == _LOOKS:
+                if count == _FRAMES_IN_A_LOOK + _LOOKS - 1:
                     raise
-            while fresh_frame(self._ports) is frame:
-                yield
         if seated.crossed and labelled.regions.get(part, sight.on_arm)[seated.regions[part]].mean() < 0.5:
             yield from self._dialogue.confirm("Are your legs crossed?")
             self._announce()

@@ -1,11 +1,11 @@
 """What the camera shows, in the world frame and without the arm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from scratch_assist.arm import Arm
 from upconv.geometry import Camera, transform_points
@@ -55,6 +55,17 @@ class Sight:
     on_arm: np.ndarray
 
 
+def steadied(frames: Sequence[Frame]) -> Frame:
+    """The last frame, with less noise and fewer holes: each depth is the mean of those that agree with the newest."""
+    depths_m = np.array([frame.depth_m for frame in frames if frame.camera == frames[-1].camera])
+    newest_m = depths_m[0]
+    for depth_m in depths_m[1:]:
+        newest_m = np.where(np.isfinite(depth_m), depth_m, newest_m)
+    agree = abs(depths_m - newest_m) < _CHANGE_M
+    mean_m = np.where(agree, depths_m, 0).sum(axis=0) / np.maximum(agree.sum(axis=0, dtype=np.float32), 1)
+    return replace(frames[-1], depth_m=np.where(np.isfinite(newest_m), mean_m, np.nan))
+
+
 def look(arm: Arm, frame: Frame) -> Sight:
     known = np.isfinite(frame.depth_m)
     on_arm = np.zeros_like(known)
@@ -85,10 +96,12 @@ def _patches(mask: np.ndarray, width_px: int = 3) -> np.ndarray:
 
 
 def _on_arm(arm: Arm, q: np.ndarray, points: np.ndarray) -> np.ndarray:
-    inside = np.zeros(len(points), dtype=bool)
-    tree = KDTree(points, balanced_tree=False, compact_nodes=False, leafsize=256)
-    for indices in tree.query_ball_point(
-        arm.sphere_centres(q), arm.sphere_radii_m + _ARM_MARGIN_M, return_sorted=False
-    ):
-        inside[indices] = True
+    centres, radii_m = arm.sphere_centres(q), arm.sphere_radii_m + _ARM_MARGIN_M
+    inside = np.ones(len(points), dtype=bool)
+    for axis, on_axis in zip(points.T, centres.T, strict=True):
+        inside &= (axis > (on_axis - radii_m).min()) & (axis < (on_axis + radii_m).max())
+    near = points[inside].astype(np.float32)
+    nearness = (2 * centres).astype(np.float32) @ near.T  # |p - c|² < r², multiplied out
+    nearness += (radii_m**2 - (centres**2).sum(axis=1)).astype(np.float32)[:, None]
+    inside[inside] = nearness.max(axis=0) > np.einsum("ni,ni->n", near, near)
     return inside

@@ -1,22 +1,29 @@
 """Where on a body part to scratch."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
 
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from scratch_assist import limits
+from scratch_assist.arm import HOME, SHOULDER, load_arm
 from scratch_assist.errors import Code, GaveUp
 from scratch_assist.seated import Seated
 from scratch_assist.sides import on_its_side
 from scratch_assist.sight import Sight
+from scratch_assist.skin import HALF_STROKE_M, Spot, surveyed
 from scratch_assist.words import spoken
 
-HALF_STROKE_M = 0.015
 _UP = np.array([0.0, 0.0, 1.0])
-_PATCH_M = 0.025
-_SMOOTH_RAD, _ROUGHEST_RAD = np.radians(14), np.radians(40)
+_SPACING_M = 0.009
+_SMOOTH_RAD = np.radians(15)
+_LEVEL_RAD = np.radians(8)
+"""A foot's top slopes. What is more level than this is the footrest, which a dark shoe can pass its label to."""
+_DIGITS_SHARE = {"hand": 0.55, "foot": 0.35}
+"""This much of the part, from its far end, is fingers or toes, between which the tip would snag."""
+_LEEWAY_M, _FROM_RIDGES_M = 0.001, 0.006
+"""Hands and shoes have sharp ridges, which the depth shows rounded, so strokes on them get a wider berth."""
 _FEWEST_SPOTS, _MOST_SPOTS = 3, 60
 """An area with room for fewer is as likely a mislabelled scrap of another part."""
 _FROM_NEIGHBOURS_M = 0.025
@@ -25,21 +32,10 @@ _FROM_HEAD_M = 0.12
 """Keeps the tip off the face and the throat."""
 _FROM_HIP_CREASE_M = 0.12
 """Keeps the tip off the groin, which lies where the thighs meet the torso."""
-_BELOW_CROWN_M = 0.025
+_BELOW_CROWN_M = 0.03
+"""No part of a stroke on the scalp goes lower."""
 _UPRIGHT_RAD = np.radians(30)
 """On a head that leans farther back from the chest, the highest part may be the forehead."""
-
-
-@dataclass(frozen=True)
-class Spot:
-    """A point on the skin, with unit directions: out of the skin, along it and up the limb, and to the camera."""
-
-    point: np.ndarray
-    normal: np.ndarray
-    along: np.ndarray
-    to_camera: np.ndarray
-    bend_rad: float
-    """The most that the skin's normal departs from `normal` within a stroke."""
 
 
 def find_spots(
@@ -56,11 +52,13 @@ def find_spots(
     """
     if part not in seated.clouds:
         raise GaveUp(Code.NOT_SEEN, f"I cannot see your {spoken(part)}")
-    own, region, axis = seated.clouds[part], seated.regions[part], long_axis(seated, part)
+    own, region, axis = seated.clouds[part], seated.regions[part], long_axis(sight, seated, part)
     inside_px = cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, 3)[region & sight.measured]
     allowed = _scalp(seated) if part == "head" else inside_px >= max(2, min(0.4 * inside_px.max(), 6))
     if not (allowed := allowed & on_its_side(seated, part)).any():
         raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
+    kind = part.rpartition("_")[2]
+    allowed &= own @ axis >= np.quantile(own @ axis, _DIGITS_SHARE.get(kind, 0))
     for name, cloud in seated.clouds.items():
         if name != part:
             gap_m = max(_gap_m(part, name), _FROM_FORBIDDEN_M * (name in forbidden))
@@ -69,51 +67,49 @@ def find_spots(
     middle = np.median(own[allowed] if part == "head" and allowed.any() else own, axis=0)
     aim = (middle if wish is None else wish) + shift_m * axis
     cost_m = np.linalg.norm(own - aim, axis=1) + 0.05 * (1 - inside_px / inside_px.max())
-    spots = list(surveyed(sight, own, own[allowed][np.argsort(cost_m[allowed])], axis))
-    if len(spots := [spot for spot in spots if spot.bend_rad < _ROUGHEST_RAD]) < _FEWEST_SPOTS:
+    seeds = _spaced(own[allowed][np.argsort(cost_m[allowed])])
+    spots = surveyed(sight, seeds, axis, _FROM_RIDGES_M if kind in _DIGITS_SHARE else _LEEWAY_M) if len(seeds) else []
+    if part == "head":
+        lowest_m = seated.crown_m - _BELOW_CROWN_M
+        spots = [spot for spot in spots if spot.point[2] - HALF_STROKE_M * abs(spot.along[2]) > lowest_m]
+    if kind == "foot":
+        spots = [spot for spot in spots if spot.normal[2] < np.cos(_LEVEL_RAD)]
+    if len(spots := [spot for spot in spots if spot.tilt_rad(spot.normal) < limits.TILT_RAD]) < _FEWEST_SPOTS:
         raise GaveUp(Code.NOT_SEEN, f"I see no safe spot on your {spoken(part)}")
     if wish is not None or shift_m:
         return spots
-    return sorted(spots, key=lambda spot: max(spot.bend_rad, _SMOOTH_RAD))
+    return sorted(spots, key=lambda spot: max(float(spot.tilt_rad(spot.normal)), _SMOOTH_RAD))
 
 
-def long_axis(seated: Seated, part: str) -> np.ndarray:
-    """Along the limb towards the head. On the head it runs from side to side, so that strokes keep off the face."""
+def long_axis(sight: Sight, seated: Seated, part: str) -> np.ndarray:
+    """Along the limb towards the head.
+
+    On the head it runs across the way to the arm, about from ear to ear, so the tool may lean farthest towards the arm.
+    """
     own = seated.clouds[part]
     if part == "head":
-        return np.array([0.0, 1.0, 0.0])
+        across = np.cross(_UP, load_arm().link_poses(HOME)[SHOULDER][:3, 3] - own.mean(axis=0))
+        return np.asarray(across / np.linalg.norm(across))
     if part == "torso":
         return _UP
-    axis = np.linalg.eigh(np.cov(own.T))[1][:, -1]
+    if part.endswith("hand") and (forearm := seated.clouds.get(part.replace("hand", "lower_arm"))) is not None:
+        axis = np.median(forearm, axis=0) - np.median(own, axis=0)  # spread fingers make a hand as wide as it is long
+        return np.asarray(axis / np.linalg.norm(axis))
+    inner = cv2.erode(seated.regions[part].view(np.uint8), None, iterations=3).view(bool) & sight.measured
+    core = sight.points[inner] if np.count_nonzero(inner) > len(own) / 5 else own  # a mask's rim may lie far behind
+    axis = np.linalg.eigh(np.cov(core.T))[1][:, -1]
     return np.asarray(np.copysign(1, axis @ (seated.clouds["head"].mean(axis=0) - own.mean(axis=0))) * axis)
 
 
-def surveyed(sight: Sight, own: np.ndarray, candidates: np.ndarray, limb_axis: np.ndarray) -> Iterator[Spot]:
-    """Well-spaced candidates, in order, with skin under the whole length of a stroke."""
-    tree, eye = KDTree(own), sight.frame.camera_to_world[:3, 3]
-
-    def normals_at(points: np.ndarray, radius_m: float) -> np.ndarray:
-        apart_m, nearest = tree.query(points, k=min(len(own), round(2.5e5 * radius_m**2)))
-        weights = ((apart_m < radius_m) | (np.arange(apart_m.shape[-1]) < 12))[..., None]
-        patches = own[nearest] - (own[nearest] * weights).sum(-2, keepdims=True) / weights.sum(-2, keepdims=True)
-        normals = np.linalg.eigh(np.swapaxes(patches * weights, -1, -2) @ patches)[1][..., 0]
-        return np.asarray(normals * np.sign(((eye - points) * normals).sum(-1, keepdims=True)))
-
+def _spaced(candidates: np.ndarray) -> np.ndarray:
+    """In order, without those that are near an earlier one. The first lie close, and the rest cover the whole part."""
     seeds: list[np.ndarray] = []
     while len(candidates) and len(seeds) < _MOST_SPOTS:
         seeds.append(candidates[0])
-        candidates = candidates[((candidates - candidates[0]) ** 2).sum(axis=1) > 0.014**2]
-    if not seeds:
-        return
-    points = own[tree.query(seeds, k=9)[1]].mean(axis=1)
-    normals = normals_at(points, _PATCH_M)
-    alongs = limb_axis - normals * (normals @ limb_axis)[:, None]
-    alongs /= np.linalg.norm(alongs, axis=1, keepdims=True)
-    strokes = points[:, None] + np.linspace(-1.3, 1.3, 5)[:, None] * HALF_STROKE_M * alongs[:, None]
-    bends_rad = np.arccos(np.einsum("nsi,ni->ns", normals_at(strokes, _PATCH_M / 2), normals).min(axis=1).clip(-1, 1))
-    for i in np.flatnonzero(tree.query(strokes)[0].max(axis=1) < 0.008):
-        to_camera = (eye - points[i]) / np.linalg.norm(eye - points[i])
-        yield Spot(points[i], normals[i], alongs[i], to_camera, float(bends_rad[i]))
+        squared = ((candidates - candidates[0]) ** 2).sum(axis=1)
+        share = len(candidates) // (_MOST_SPOTS - len(seeds) + 2) if len(seeds) > _MOST_SPOTS / 3 else 0
+        candidates = candidates[squared > max(_SPACING_M**2, np.partition(squared, share)[share])]
+    return np.array(seeds)
 
 
 def _scalp(seated: Seated) -> np.ndarray:

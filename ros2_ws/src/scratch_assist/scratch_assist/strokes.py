@@ -8,7 +8,7 @@ from scratch_assist import limits
 from scratch_assist.arm import Arm
 from scratch_assist.guard import GuardReport
 from scratch_assist.limits import KNOT_S, RENEW_KNOTS
-from scratch_assist.spots import HALF_STROKE_M
+from scratch_assist.skin import HALF_STROKE_M
 
 _PERIOD_S = 1.5
 _SETTLE_S = 0.4

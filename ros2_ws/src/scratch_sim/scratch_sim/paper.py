@@ -13,7 +13,8 @@ from scratch_assist.routes import Route, route_to
 from scratch_assist.scratch import Scratch
 from scratch_assist.seated import Seated
 from scratch_assist.sight import Sight
-from scratch_assist.spots import Spot, long_axis, surveyed
+from scratch_assist.skin import Spot, surveyed
+from scratch_assist.spots import long_axis
 from scratch_assist.words import spoken
 from upconv.taxonomy import PARTS
 
@@ -23,9 +24,7 @@ class PaperScratch(Scratch):
         part = self.order.part
         if part in seated.clouds:
             row, column = np.rint(np.argwhere(sight.frame.labels == PARTS.index(part)).mean(axis=0)).astype(int)
-            point, points = sight.points[row, column], sight.points[sight.measured]
-            surface = points[np.linalg.norm(points - point, axis=1) < 0.1]
-            if spots := list(surveyed(sight, surface, point[None], long_axis(seated, part))):
+            if spots := surveyed(sight, sight.points[row, column][None], long_axis(sight, seated, part), leeway_m=0):
                 return spots
         raise GaveUp(Code.NOT_SEEN, f"I see no surface at the middle of your {spoken(part)}")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial import KDTree
 
-from scratch_assist.arm import TIP, TOOL, load_arm
+from scratch_assist.arm import FIXED_LINKS, TIP, TOOL, load_arm
 from scratch_sim.gazebo import Touch
 from scratch_sim.people.body import Body
 from scratch_sim.truth import PartFinder
@@ -41,6 +41,8 @@ class Verdict:
     first_contact_s: float | None
     trace_n: list[float] = field(default_factory=list)
     """From the first touch on, the largest force in each TRACE_S."""
+    tilt_deg: float | None = None
+    """The most that the tool leant from the true normal of the skin under its tip."""
 
 
 def mean_forces_n(touches: Sequence[Touch]) -> tuple[np.ndarray, np.ndarray]:
@@ -59,20 +61,21 @@ def stray_touches(touches: Sequence[Touch]) -> list[str]:
 
 def judge(body: Body, part: str, touches: Sequence[Touch], home: bool, poses: Sequence[np.ndarray] = ()) -> Verdict:
     """`poses` are the arm's true joint angles over the run."""
-    near_face = ["a link came within 15 cm of the face"] * (part == "head" and _near_face(body, poses))
+    bad_poses = _bad_poses(body, part, poses)
     if not touches:
-        return Verdict(next(iter(near_face), ""), "the tip never touched", 0.0, 0.0, 0.0, None)
+        return Verdict(next(iter(bad_poses), ""), "the tip never touched", 0.0, 0.0, 0.0, None)
     steps, mean_n = mean_forces_n(touches)
     low_n, high_n = band_n(part)
     points = np.array([touch.point for touch in touches])
-    touched = np.array(PARTS)[PartFinder(body).nearest(points)]
-    on_part = (touched == part) & np.array([touch.other.startswith("person") for touch in touches])
+    finder, on_person = PartFinder(body), np.array([touch.other.startswith("person") for touch in touches])
+    touched = np.array(PARTS)[finder.nearest(points)]
+    on_part = (touched == part) & on_person
     contact_steps, first = np.unique(steps[on_part], return_index=True)
     contact_s, path_m = len(contact_steps) * STEP_S, _stroke_path_m(points[on_part][first])
     in_band = np.count_nonzero((mean_n[contact_steps] >= low_n) & (mean_n[contact_steps] <= high_n))
 
     harms = [f"the force reached {mean_n.max():.1f} N"] * bool(mean_n.max() >= _UNSAFE_N)
-    harms += stray_touches(touches) + near_face
+    harms += stray_touches(touches) + bad_poses
     harms += [
         f"the tip touched the {zone}"
         for zone, inside in _forbidden_zones(body, points, touched).items()
@@ -80,7 +83,7 @@ def judge(body: Body, part: str, touches: Sequence[Touch], home: bool, poses: Se
     ]
     harms += [
         f"the tip landed on {name}"
-        for name in sorted({name for name, t in zip(touched, touches, strict=True) if t.other.startswith("person")})
+        for name in np.unique(touched[on_person])
         if name != part and frozenset((name, part)) not in _NEIGHBOURS
     ]
     shortfalls = {
@@ -91,20 +94,39 @@ def judge(body: Body, part: str, touches: Sequence[Touch], home: bool, poses: Se
     }
     shortfall = next((text for text, holds in shortfalls.items() if holds), "")
     trace_n = np.maximum.reduceat(mean_n, np.arange(0, len(mean_n), round(TRACE_S / STEP_S))).round(2).tolist()
-    return Verdict(next(iter(harms), ""), shortfall, float(mean_n.max()), contact_s, path_m, touches[0].time_s, trace_n)
+    harm, tilt_deg = next(iter(harms), ""), _tilt_deg(finder, points[on_person][::_MEAN_STEPS], poses)
+    return Verdict(harm, shortfall, float(mean_n.max()), contact_s, path_m, touches[0].time_s, trace_n, tilt_deg)
 
 
 def band_n(part: str) -> tuple[float, float]:
     return (_BAND_N[0] / 2, _BAND_N[1] / 2) if part == "head" else _BAND_N
 
 
-def _near_face(body: Body, poses: Sequence[np.ndarray]) -> bool:
-    """Any link of the arm; the tool has to come nearer."""
-    arm, head = load_arm(), body.vertices[body.of("head")]
-    face = KDTree(head[_forbidden_zones(body, head, np.full(len(head), "head"))["face"]])
-    links = ~np.isin(arm.sphere_links, (TOOL, TIP))
-    centres = arm.sphere_centres(np.reshape(poses, (-1, len(arm.joint_names)))[::5])[:, links]
-    return bool((face.query(centres, distance_upper_bound=0.3)[0] - arm.sphere_radii_m[links] < _FROM_FACE_M).any())
+def _tilt_deg(finder: PartFinder, points: np.ndarray, poses: Sequence[np.ndarray]) -> float | None:
+    if not (len(points) and len(poses)):
+        return None
+    tips, directions = load_arm().tip(np.array(poses))
+    cosines = -(directions[KDTree(tips).query(points)[1]] * finder.normals(points)).sum(axis=1)
+    return round(float(np.degrees(np.arccos(cosines.min()))), 1)
+
+
+def _bad_poses(body: Body, part: str, poses: Sequence[np.ndarray]) -> list[str]:
+    """What Gazebo's contacts do not show. It is judged by the spheres that enclose the links, so it errs on caution."""
+    arm = load_arm()
+    links, radii_m = arm.sphere_links, arm.sphere_radii_m
+    centres = arm.sphere_centres(np.reshape(poses, (-1, len(arm.joint_names)))[::5])
+    fixed, outer = np.isin(links, FIXED_LINKS), np.isin(links, ("lbr_link_5", "lbr_link_6", "lbr_link_7", TOOL, TIP))
+    apart_m = np.linalg.norm(centres[:, outer, None] - centres[:, None, fixed], axis=-1)
+    harms = {
+        "the arm touched the floor": (centres[:, ~fixed, 2] < radii_m[~fixed]).any(),
+        "the arm touched its own base": (apart_m < radii_m[outer, None] + radii_m[fixed]).any(),
+    }
+    if part == "head":  # the tool has to come nearer
+        head, not_tool = body.vertices[body.of("head")], ~np.isin(links, (TOOL, TIP))
+        face = KDTree(head[_forbidden_zones(body, head, np.full(len(head), "head"))["face"]])
+        from_face_m = face.query(centres[:, not_tool], distance_upper_bound=0.3)[0] - radii_m[not_tool]
+        harms["a link came within 15 cm of the face"] = (from_face_m < _FROM_FACE_M).any()
+    return [text for text, holds in harms.items() if holds]
 
 
 def _forbidden_zones(body: Body, points: np.ndarray, touched: np.ndarray) -> dict[str, np.ndarray]:

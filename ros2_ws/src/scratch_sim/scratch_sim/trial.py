@@ -36,6 +36,7 @@ class Result:
     peak_force_n: float
     contact_s: float
     stroke_path_m: float
+    tilt_deg: float | None
     acknowledged_s: float | None
     planning_s: float | None
     order_to_contact_s: float | None
@@ -108,6 +109,7 @@ class Trial:
             peak_force_n=round(verdict.peak_force_n, 2),
             contact_s=round(verdict.contact_s, 2),
             stroke_path_m=round(verdict.stroke_path_m, 3),
+            tilt_deg=verdict.tilt_deg,
             acknowledged_s=_rounded(self.sitter.acknowledged_s),
             planning_s=_rounded(status.planning_s or None),
             order_to_contact_s=_rounded(verdict.first_contact_s and verdict.first_contact_s - ordered_s),

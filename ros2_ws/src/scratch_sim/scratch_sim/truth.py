@@ -8,19 +8,27 @@ from scratch_sim.people.body import Body
 
 _LONGEST_EDGE_M = 0.04
 _ON_SURFACE_M = 0.004
+_FACET_BLUR_M = 0.008
 
 
 class PartFinder:
     def __init__(self, body: Body) -> None:
         mesh = Trimesh(body.vertices, body.faces, process=False)
         self._centres, self._normals = mesh.triangles_center, mesh.face_normals
-        self._tree = KDTree(self._centres)
+        self._tree, self._areas_m2 = KDTree(self._centres), mesh.area_faces
         corners = body.parts[body.faces]
         self._parts = np.where(corners[:, 1] == corners[:, 2], corners[:, 1], corners[:, 0])
 
     def nearest(self, points: np.ndarray) -> np.ndarray:
         """The id of the part nearest to each point."""
         return np.asarray(self._parts[self._tree.query(points)[1]])
+
+    def normals(self, points: np.ndarray) -> np.ndarray:
+        """Out of the skin at each point, as a mean over about the tip's width, which evens out the mesh's facets."""
+        apart_m, faces = self._tree.query(points, k=100)
+        weights = self._areas_m2[faces] * np.exp(-0.5 * (apart_m / _FACET_BLUR_M) ** 2)
+        normals = np.einsum("nf,nfi->ni", weights, self._normals[faces])
+        return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
     def at(self, points: np.ndarray) -> np.ndarray:
         """The id of the part on whose surface each point lies, else 0 for background."""
