@@ -2,7 +2,7 @@
 
 import numpy as np
 import soxr
-from scipy.signal import fftconvolve
+from scipy import fft
 
 from speech_node.features import RATE_HZ
 
@@ -30,7 +30,9 @@ def reverberate(samples: np.ndarray, decay_s: float, direct_db: float, rng: np.r
     response = rng.standard_normal(len(time_s)) * 1000 ** (-time_s / decay_s) * (time_s > 0.003)
     response *= 10 ** (-direct_db / 20) / np.linalg.norm(response)
     response[0] = 1
-    return fftconvolve(samples, response.astype(np.float32))[: len(samples)]
+    count = fft.next_fast_len(len(samples) + len(response), real=True)  # scipy.signal is slow to import
+    spectrum = fft.rfft(samples, count) * fft.rfft(response.astype(np.float32), count)
+    return np.asarray(fft.irfft(spectrum, count)[: len(samples)])
 
 
 def hiss(count: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,5 +1,7 @@
 """What real sensors add to the simulator's exact readings."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -19,4 +21,11 @@ def noisy_depth(depth_m: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         interpolation=cv2.INTER_NEAREST,
     )
     known_m = np.where(np.isfinite(depth_m) & (holes == 0), depth_m, np.nan)
-    return np.asarray(known_m + _DEPTH_SIGMA_M_AT_1_M * known_m**2 * rng.standard_normal(depth_m.shape, np.float32))
+    errors = _normal_draws(4 * depth_m.size)[rng.integers(3 * depth_m.size) :][: depth_m.size].reshape(height, width)
+    return np.asarray(known_m + _DEPTH_SIGMA_M_AT_1_M * known_m**2 * errors)
+
+
+@cache
+def _normal_draws(count: int) -> np.ndarray:
+    """Each picture takes a run of these from a random start, which costs far less than drawing anew."""
+    return np.random.default_rng(0).standard_normal(count, np.float32)

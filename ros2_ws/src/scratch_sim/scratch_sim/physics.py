@@ -57,7 +57,9 @@ class Slide:
 class Physics:
     """With `props`, the person and the wheelchair can be moved, and a carer and a board wait at STOWED_M."""
 
-    def __init__(self, folder: Path, scene: Scene, filmed: bool = False, props: bool = False) -> None:
+    def __init__(
+        self, folder: Path, scene: Scene, filmed: bool = False, props: bool = False, watched: bool = False
+    ) -> None:
         rng, told = np.random.default_rng([scene.seed, 2]), robot_view(FRAME_S)
         self.body = scene.person.body
         self.view = replace(told, optical_to_world=told.optical_to_world @ scene.camera_error)
@@ -73,7 +75,7 @@ class Physics:
             things = [replace(thing, movable=thing.solid is not None) for thing in cell.things]
             extras.append(write_box(folder, "board", BOARD_M, rng))
             things += [replace(thing, movable=True, height_m=STOWED_M[2]) for thing in extras]
-        self._gazebo = gazebo.Gazebo(write_world(folder, [replace(cell, things=things)], views, rng), views)
+        self._gazebo = gazebo.Gazebo(write_world(folder, [replace(cell, things=things)], views, rng, watched), views)
         self._places_m = {thing.name: np.array([0, 0, thing.height_m]) for thing in things}
         self._slides: dict[str, Slide] = {}
         self._jumps: list[Callable[[Any], None]] = []

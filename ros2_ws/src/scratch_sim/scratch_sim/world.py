@@ -67,7 +67,10 @@ def looking_at(eye: np.ndarray, target: np.ndarray) -> np.ndarray:
     return pose
 
 
-def write_world(folder: Path, cells: Sequence[Cell], views: Sequence[View], rng: np.random.Generator) -> Path:
+def write_world(
+    folder: Path, cells: Sequence[Cell], views: Sequence[View], rng: np.random.Generator, watched: bool = False
+) -> Path:
+    """Only a `watched` world can be shown in Gazebo's window."""
     light = Light(
         ambient=np.full(3, rng.uniform(0.35, 0.7)),
         colour=rng.uniform(0.8, 1, 3),
@@ -76,7 +79,7 @@ def write_world(folder: Path, cells: Sequence[Cell], views: Sequence[View], rng:
     )
     robot, world = folder / "robot.urdf", folder / "world.sdf"
     _with_spring(ElementTree.parse(URDF_PATH)).write(robot)
-    context = {"cells": cells, "views": views, "light": light, "robot": robot, "step_s": STEP_S}
+    context = {"cells": cells, "views": views, "light": light, "robot": robot, "step_s": STEP_S, "watched": watched}
     world.write_text(jinja2.Template((_TEMPLATE_FOLDER / "world.sdf.j2").read_text(), autoescape=True).render(context))
     return world
 
