@@ -5,6 +5,7 @@ import pytest
 import soundfile
 from sounds import commands, events, new_listener, recorded, scene, spoken
 
+from scratch_sim.voice import Voice
 from speech_node import speaker
 from speech_node.conversation import Command, Reply
 from speech_node.features import RATE_HZ, STEP_S
@@ -29,6 +30,15 @@ def test_stop_comes_within_200_ms_while_moving():
     word = recorded("stop")
     end_s = 0.3 + np.flatnonzero(np.abs(word) > 0.02)[-1] / RATE_HZ
     assert events(scene(word), new_listener(moving=True))[0].time_s < end_s + 0.2
+
+
+def test_a_plain_yes_counts_in_a_voice_in_which_pocketsphinx_hears_a_body_part():
+    voice, asked = Voice(1007), new_listener()
+    asked.conversation.awaiting_answer = True
+    events = [event for _ in range(10) for event in asked.hear(voice.next_block())]
+    voice.say("Yes.")
+    events += [event for _ in range(20) for event in asked.hear(voice.next_block())]
+    assert [event.response for event in events] == [Command("yes")]
 
 
 def test_yes_counts_only_after_a_question():

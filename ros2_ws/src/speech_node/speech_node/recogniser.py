@@ -41,7 +41,10 @@ _LOWEST_BIN = 4  # leaves out rumble below 125 Hz
 class Hearing:
     reading: Reading
     clear: bool
-    """Pocketsphinx and the second opinion agree, every word fits, no rival is close, and nothing else was said."""
+    """Pocketsphinx and the second opinion agree, every word fits, no rival is close, and nothing else was said.
+
+    For a lone "yes" in a quiet room, a close fit in the second opinion is enough.
+    """
 
 
 class Recogniser:
@@ -84,6 +87,8 @@ def judge(heard: Sequence[Phrase], opinion: Opinion, noisy: bool) -> Hearing:
         reading = grammar.read([w.phrase for w in telling if w.misfit <= HEARD_MISFIT or w.phrase in heard])
     if _is_chatter(reading, opinion):
         return Hearing(Reading(), clear=False)
+    if not noisy and _is_plain_yes(opinion):
+        return Hearing(reading, clear=True)
     return Hearing(
         reading,
         clear=replace(grammar.read(heard), woke=reading.woke, verb=reading.verb) == reading
@@ -92,6 +97,12 @@ def judge(heard: Sequence[Phrase], opinion: Opinion, noisy: bool) -> Hearing:
         and opinion.stray <= CLEAR_STRAY
         and opinion.margin >= (CLEAR_MARGIN_IN_NOISE if noisy and reading.limb else CLEAR_MARGIN),
     )
+
+
+def _is_plain_yes(opinion: Opinion) -> bool:
+    """Pocketsphinx expects an order, and in some voices takes a lone "yes" for "torso". An exact fit overrules it."""
+    alone = [word.phrase.meaning for word in opinion.words] == ["yes"] and opinion.stray <= CLEAR_STRAY
+    return alone and opinion.words[0].misfit <= EXACT_MISFIT and opinion.margin >= CLEAR_MARGIN_IN_NOISE
 
 
 def _is_chatter(reading: Reading, opinion: Opinion) -> bool:
