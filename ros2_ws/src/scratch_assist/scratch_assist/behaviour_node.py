@@ -9,7 +9,7 @@ import numpy as np
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.task import Future
 from rclpy.time import Time
 from sensor_msgs.msg import CameraInfo, Image
@@ -35,11 +35,11 @@ from upconv.geometry import Camera
 from upconv_ros.images import from_image
 from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
+from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
 from upconv_ros.transforms import from_transform
 
 TICK_S = 2 * KNOT_S
-_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class BehaviourNode(Node):
@@ -71,9 +71,9 @@ class BehaviourNode(Node):
         self._segments = self.create_publisher(msg.Segment, wiring.SEGMENT, 10)
         self._halts = self.create_publisher(msg.Halt, wiring.HALT, 10)
         self._status = self.create_publisher(msg.TaskStatus, wiring.TASK_STATUS, 10)
-        self._dialogue = self.create_publisher(msg.Dialogue, "dialogue", _LATCHED)
+        self._dialogue = self.create_publisher(msg.Dialogue, "dialogue", LATCHED)
         self._speech = self.create_publisher(String, "say", 10)
-        self._carer = self.create_publisher(String, wiring.CALL_CARER, _LATCHED)
+        self._carer = self.create_publisher(String, wiring.CALL_CARER, LATCHED)
         self._planner = self.create_client(srv.Plan, wiring.PLAN_SERVICE)
         self._action = ActionServer(
             self,

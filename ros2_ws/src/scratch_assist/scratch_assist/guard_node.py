@@ -13,7 +13,7 @@ from rclpy.action import ActionClient
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.time import Time
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Header, String
@@ -33,6 +33,7 @@ from scratch_assist.wiring import stamp
 from upconv.errors import UpconvError
 from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
+from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
 
 _FAILED = GoalStatus.STATUS_ABORTED, GoalStatus.STATUS_CANCELED
@@ -52,8 +53,7 @@ class GuardNode(Node):
         except (ValueError, NameValidationException) as error:
             raise UpconvError(f"config: {' '.join(str(error).split())}") from error
         self._status = self.create_publisher(msg.GuardStatus, wiring.GUARD_STATUS, 10)
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._carer = self.create_publisher(String, wiring.CALL_CARER, latched)
+        self._carer = self.create_publisher(String, wiring.CALL_CARER, LATCHED)
         self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, self._on_heartbeat, 10)
         estop = self.create_subscription(Bool, wiring.ESTOP, self._on_estop, 10)
         commands = self.create_subscription(msg.Command, "command", self._on_command, 10)

@@ -24,7 +24,7 @@ from scratch_sim.simulation import Simulation
 from scratch_sim.stack import Stack
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
-from upconv import Segmenter
+from upconv import Segmenter, command_line
 from upconv.errors import UpconvError
 from upconv.files import atomic
 
@@ -113,7 +113,4 @@ def _shown(finding: Finding) -> Finding:
 
 
 def main() -> None:
-    try:
-        typer.run(faults)
-    except (UpconvError, OSError) as error:
-        sys.exit(str(error))
+    command_line.run(command_line.application(faults), "faults")

@@ -1,7 +1,6 @@
 """Many seeded scratches through the whole stack."""
 
 import json
-import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +12,7 @@ import typer
 from scratch_sim.launching import launch
 from scratch_sim.report import medians_s, report
 from scratch_sim.scene import draw_scene
+from upconv import command_line
 from upconv.errors import UpconvError
 from upconv.files import atomic
 from upconv.progress import track
@@ -45,7 +45,7 @@ def trials(
     """Scratch a new simulated person in each trial. The files are complete after every trial."""
     parts = part or PARTS[1:]
     if unknown := set(parts) - set(PARTS[1:]):
-        raise typer.BadParameter(f"there is no part {', '.join(sorted(unknown))}; choose from {', '.join(PARTS[1:])}")
+        raise UpconvError(f"There is no part {', '.join(sorted(unknown))}; choose from {', '.join(PARTS[1:])}")
     out.mkdir(parents=True, exist_ok=True)
     results, pool = list[dict[str, Any]](), ThreadPoolExecutor(jobs)
     try:
@@ -79,7 +79,4 @@ def _run(seed: int, part: str, method: Method, planner: Planner, out: Path, resu
 
 
 def main() -> None:
-    try:
-        typer.run(trials)
-    except (UpconvError, OSError) as error:
-        sys.exit(str(error))
+    command_line.run(command_line.application(trials), "trials")

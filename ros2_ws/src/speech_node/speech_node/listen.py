@@ -17,6 +17,7 @@ from speech_node.conversation import Command
 from speech_node.features import RATE_HZ
 from speech_node.listener import Event, Listener
 from speech_node.vocabulary import DEFAULT_WORDS, Vocabulary
+from upconv import command_line
 from upconv.errors import UpconvError
 
 ANSWER_S = 10.0
@@ -56,7 +57,4 @@ def listen(
 
 
 def main() -> None:
-    try:
-        typer.run(listen)
-    except UpconvError as error:
-        sys.exit(str(error))
+    command_line.run(command_line.application(listen), "listen")

@@ -8,7 +8,6 @@ import numpy as np
 from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
 from std_msgs.msg import Header, String
 from upconv_interfaces import msg
@@ -21,6 +20,7 @@ from speech_node.features import RATE_HZ, STEP_S
 from speech_node.listener import Listener
 from speech_node.sources import Microphone, Playback
 from speech_node.vocabulary import DEFAULT_WORDS, Vocabulary
+from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
 
 HEARTBEAT_S = 0.09
@@ -42,8 +42,7 @@ class SpeechNode(Node):
         self._commands = self.create_publisher(msg.Command, "command", 10)
         self._said = self.create_publisher(String, "said", 10)
         self._heartbeat = self.create_publisher(Header, "~/heartbeat", 10)
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self.create_subscription(msg.Dialogue, "dialogue", self._on_dialogue, latched)
+        self.create_subscription(msg.Dialogue, "dialogue", self._on_dialogue, LATCHED)
         self.create_subscription(String, "say", self._on_say, 10)
         self.create_subscription(String, "text", self._on_text, 10)
 
