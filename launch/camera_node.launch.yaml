@@ -17,7 +17,18 @@ launch:
   - arg: {name: mask_file, default: "", description: A picture that is black where the robot sees its own body.}
   - arg: {name: params_file, default: $(find-pkg-share upconv_ros)/config/no_parameters.yaml, description: Any other parameters.}
   - arg: {name: use_sim_time, default: "false", description: Take the time from /clock.}
-  - include: {file: $(find-pkg-share upconv_ros)/launch/local_only.launch.yaml}
+  - arg: {name: rviz, default: "false", description: Open RViz; closing it ends the launch.}
+  - arg: {name: rviz_frame, default: "", description: "RViz's fixed frame; empty for base_footprint (road) or camera_optical."}
+  - include: {file: $(find-pkg-share upconv_ros)/launch/environment.launch.yaml}
+  - node:
+      if: $(var rviz)
+      pkg: rviz2
+      exec: rviz2
+      args: >-
+        -d $(find-pkg-share $(var node))/rviz/$(var node).rviz
+        -f $(if $(not-equals x$(var rviz_frame) x) $(var rviz_frame) $(if $(equals $(var node) road_seg_node) base_footprint camera_optical))
+      on_exit: shutdown
+      param: [{name: use_sim_time, value: $(var use_sim_time), type: bool}]
   - node:
       pkg: $(var node)
       exec: $(var node)

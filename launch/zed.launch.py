@@ -1,7 +1,6 @@
-from launch.actions import IncludeLaunchDescription
-
 from launch import LaunchDescription
+from upconv_ros.scenario import include_yaml
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription([IncludeLaunchDescription(__file__.removesuffix(".py") + ".yaml")])
+    return include_yaml(__file__)

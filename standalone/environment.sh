@@ -23,19 +23,29 @@ LD_LIBRARY_PATH=$workspace/messages/lib:$environment/lib
 for folder in "$environment"/lib/python3.11/site-packages/ros_*.libs; do LD_LIBRARY_PATH+=:$folder; done
 export LD_LIBRARY_PATH _ROS_WHEELS_BOOTSTRAP_COMPLETE=1
 
-# Nothing leaves this machine. SYSTEM_DEFAULT leaves discovery to the profile, which knows only loopback.
+# A prefix of upstream packages that were built against this environment takes the stand-ins' place.
+if [[ -n ${UPCONV_OVERLAY:-} ]]; then
+  [[ -d $UPCONV_OVERLAY/share/ament_index ]] || fail "UPCONV_OVERLAY: $UPCONV_OVERLAY is not a merged install folder."
+  PYTHONPATH=$UPCONV_OVERLAY/lib/python3.11/site-packages:$PYTHONPATH PATH=$PATH:$UPCONV_OVERLAY/bin
+  AMENT_PREFIX_PATH=$UPCONV_OVERLAY:$AMENT_PREFIX_PATH LD_LIBRARY_PATH=$UPCONV_OVERLAY/lib:$LD_LIBRARY_PATH
+fi
+
+# Nothing leaves this machine unless asked. SYSTEM_DEFAULT leaves discovery to the profile, which knows only loopback.
+network=${UPCONV_NETWORK:-local}
+[[ $network =~ ^(local|subnet)$ ]] || fail "UPCONV_NETWORK cannot be '$network'; use local or subnet."
 export RMW_IMPLEMENTATION=rmw_fastrtps_cpp ROS_AUTOMATIC_DISCOVERY_RANGE=SYSTEM_DEFAULT
-export FASTRTPS_DEFAULT_PROFILES_FILE=$root/ros2_ws/src/upconv_ros/config/fastdds_local.xml
+export FASTRTPS_DEFAULT_PROFILES_FILE=$root/ros2_ws/src/upconv_ros/config/fastdds_$network.xml
 export GZ_IP=127.0.0.1 ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
-unset ROS_STATIC_PEERS ROS_DISCOVERY_SERVER ROS_LOCALHOST_ONLY GZ_RELAY
+unset ROS_LOCALHOST_ONLY GZ_RELAY
+if [[ $network == local ]]; then unset ROS_STATIC_PEERS ROS_DISCOVERY_SERVER; else ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET; fi
 
 # A container's /dev/shm may hold only 64 MB. Share what there is among a dozen processes.
 shared_bytes=$(($(stat -f -c '%b * %S' /dev/shm 2>/dev/null || echo 0)))
 if ((0 < shared_bytes && shared_bytes < 12 * 67108864)); then
   small_profile() { sed "s/67108864/$((shared_bytes / 14))/; s/4096/512/" "$FASTRTPS_DEFAULT_PROFILES_FILE" >"$1"; }
-  export UPCONV_DDS_PROFILE=$state/fastdds_$shared_bytes.xml
-  step "fastdds_$shared_bytes" "$(checksum "$root/ros2_ws/src/upconv_ros/config")" "" small_profile "$UPCONV_DDS_PROFILE"
-  FASTRTPS_DEFAULT_PROFILES_FILE=$UPCONV_DDS_PROFILE
+  profile=$state/fastdds_${network}_$shared_bytes.xml
+  step "${profile##*/}" "$(checksum "$root/ros2_ws/src/upconv_ros/config")" "" small_profile "$profile"
+  export FASTRTPS_DEFAULT_PROFILES_FILE=$profile "UPCONV_DDS_PROFILE_$network=$profile"
 fi
 
 # Keep image-sized blocks in the heap instead of mapping fresh pages for each frame.

@@ -6,17 +6,15 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-PATIENCE_S = 120
-"""How long a condition may take on a loaded machine. A passing test never waits that long."""
+from upconv_tests import probe as probing
+from upconv_tests.probe import PATIENCE_S, Probe
 
-# Keep the tests' topics away from a robot, or another test run, on this machine.
-os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+probing.isolate()
 os.environ["GZ_PARTITION"] = f"upconv_tests_{os.getpid()}"
 
 settings.register_profile("upconv", derandomize=True, deadline=None, database=None)
@@ -36,18 +34,10 @@ def root():
     return Path(__file__).parents[1]
 
 
-def _until(condition, meanwhile=lambda: time.sleep(0.02)):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        meanwhile()
-    return result
-
-
 @pytest.fixture(scope="session")
 def until():
     """until(condition) waits for a true value and returns it."""
-    return _until
+    return probing.until
 
 
 class Started(subprocess.Popen):
@@ -90,40 +80,6 @@ def _starter(tmp_path_factory):
 start = pytest.fixture(_starter, name="start")
 """start(*command, **popen_options) gives a Started process, which is ended after the test."""
 start_for_module = pytest.fixture(_starter, name="start_for_module", scope="module")
-
-
-class Probe:
-    """The test's own ROS node."""
-
-    def __init__(self):
-        import rclpy.executors
-
-        self._context = rclpy.Context()
-        self._context.init(initialize_logging=False)
-        self.node = rclpy.create_node("probe", context=self._context, enable_rosout=False)
-        self._executor = rclpy.executors.SingleThreadedExecutor(context=self._context)
-        self._executor.add_node(self.node)
-
-    def until(self, condition):
-        return _until(condition, lambda: self._executor.spin_once(0.02))
-
-    def listen(self, kind, topic, qos=100, wait=True):
-        """A list that fills with the topic's messages during `until`."""
-        messages = []
-        subscription = self.node.create_subscription(kind, topic, messages.append, qos)
-        self.until(lambda: not wait or subscription.get_publisher_count())
-        return messages
-
-    def publisher(self, kind, topic, qos=10):
-        """A publisher that someone hears."""
-        publisher = self.node.create_publisher(kind, topic, qos)
-        self.until(publisher.get_subscription_count)
-        return publisher
-
-    def close(self):
-        self._executor.shutdown()
-        self.node.destroy_node()
-        self._context.shutdown()
 
 
 @pytest.fixture

@@ -17,7 +17,10 @@ _KEYS = {
     "let": ("name value", "if unless"),
     "set_env": ("name value", "if unless"),
     "include": ("file", "arg if unless"),
-    "node": ("pkg exec", "name namespace param remap env args on_exit output sigterm_timeout if unless"),
+    "node": (
+        "pkg exec",
+        "name namespace param remap env args on_exit respawn respawn_delay output sigterm_timeout if unless",
+    ),
 }
 _TYPES: dict[str, Any] = {"str": str, "int": int, "float": float, "bool": truth}
 DEFAULT_GRACE_S = 8.0
@@ -32,6 +35,7 @@ class Process:
     ends_launch: bool
     shows_stdout: bool
     grace_s: float  # from SIGINT to SIGTERM
+    respawn_s: float | None  # from a crash to the next start
 
 
 @dataclass
@@ -128,6 +132,7 @@ def _node(fields: dict[str, Any], scope: Scope) -> Process:
         ends_launch="on_exit" in fields,
         shows_stdout=scope.expand(fields.get("output", "log")) in ("screen", "both"),
         grace_s=float(fields.get("sigterm_timeout", DEFAULT_GRACE_S)),
+        respawn_s=float(fields.get("respawn_delay", 0)) if truth(scope.expand(fields.get("respawn", "0"))) else None,
     )
 
 

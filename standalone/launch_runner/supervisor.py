@@ -67,13 +67,32 @@ def _interrupt_when_orphaned(parent: int) -> None:
         signal.raise_signal(signal.SIGINT)
 
 
-def _supervise(processes: Sequence[Process], folder: Path, interrupted: threading.Event) -> int:
-    running = {_start(process, folder / str(index)): process for index, process in enumerate(processes)}
-    relays = [threading.Thread(target=_relay, args=(p.name, child.stderr), daemon=True) for child, p in running.items()]
-    for relay in relays:
-        relay.start()
-    while running and not interrupted.is_set() and all(child.poll() is None for child in running):
+def _run_until_one_ends(
+    processes: Sequence[Process], folder: Path, interrupted: threading.Event
+) -> tuple[dict[subprocess.Popen, Process], list[threading.Thread]]:
+    """A node with `respawn` that dies of a signal is started again. One that exits has given up."""
+    running, relays = dict[subprocess.Popen, Process](), list[threading.Thread]()
+    waiting = [(0.0, process) for process in processes]
+    while (waiting or running) and not interrupted.is_set():
+        for entry in [entry for entry in waiting if entry[0] <= time.monotonic()]:
+            waiting.remove(entry)
+            running[child := _start(entry[1], folder / str(len(relays)))] = entry[1]
+            relays.append(threading.Thread(target=_relay, args=(entry[1].name, child.stderr), daemon=True))
+            relays[-1].start()
+        for child, process in list(running.items()):
+            if child.poll() is None:
+                continue
+            if process.respawn_s is None or child.returncode >= 0:
+                return running, relays
+            waiting.append((time.monotonic() + process.respawn_s, running.pop(child)))
+            news = f"{process.name} died {_cause(child.returncode)}; it starts again in {process.respawn_s:g} s."
+            _say("launch", news.encode(), sys.stderr)
         time.sleep(_POLL_S)
+    return running, relays
+
+
+def _supervise(processes: Sequence[Process], folder: Path, interrupted: threading.Event) -> int:
+    running, relays = _run_until_one_ends(processes, folder, interrupted)
     ended = [child for child in running if child.poll() is not None and not interrupted.is_set()]
     died = [child for child in ended if child.returncode or not running[child].ends_launch]
 
@@ -96,7 +115,7 @@ def _supervise(processes: Sequence[Process], folder: Path, interrupted: threadin
         _say("launch", f"{running[child].name} {fault}.".encode(), sys.stderr)
     if ended and not died:
         _say("launch", f"{running[ended[0]].name} has finished.".encode(), sys.stdout)
-    return 1 if faults else 0 if ended or not running else _INTERRUPTED
+    return 1 if faults else 0 if ended or not processes else _INTERRUPTED
 
 
 def _start(process: Process, stem: Path) -> subprocess.Popen:

@@ -126,6 +126,16 @@ def test_a_killed_node_is_named_with_its_signal(launch):
     assert not survivors(runner)
 
 
+def test_a_node_with_respawn_survives_a_crash_but_ends_the_launch_when_it_gives_up(launch, until, tmp_path):
+    runner = launch(node("planner", respawn="true", respawn_delay=0.1))
+    os.kill(int(runner.output.split()[2]), signal.SIGKILL)
+    until(lambda: runner.output.count("pids") == 2)
+    assert "planner died of SIGKILL; it starts again" in runner.output
+    order_exit(tmp_path, "planner", 1)
+    assert runner.finish() == 1
+    assert not survivors(runner)
+
+
 def test_parameters_reach_a_real_node_with_their_types_and_users_text_stays_text(write, start, tmp_path):
     text = "1e3: $(env HOME) 'é' \"q\" \\n #" + " long" * 40 + "\nsecond line"
     (tmp_path / "more.yaml").write_text("/**: {ros__parameters: {from_file: 1, seed: 0}}")
@@ -171,7 +181,7 @@ def test_includes_conditions_and_arguments_with_spaces(write):
         ({"arg": {"name": "seed", "default": 1}}, {}, "1 must be in quotes"),
         ({"arg": {"name": "part", "choice": [{"value": "hand"}]}}, {"part": "nose"}, "cannot be 'nose'; use hand"),
         ({"executable": {"cmd": "ls"}}, {}, "tag 'executable' is not supported"),
-        (node("n", respawn="true"), {}, "does not support 'respawn'"),
+        (node("n", cwd="/"), {}, "does not support 'cwd'"),
         (node("n", pkg="absent"), {}, "no package 'absent'"),
         (node("n", exec="absent"), {}, "no executable 'absent'"),
         (node("n", args="$(command ls)"), {}, r"\$\(command\) is not supported"),

@@ -12,6 +12,7 @@
   <exec_depend>launch_yaml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rviz2</exec_depend>
   <exec_depend>upconv</exec_depend>
   <exec_depend>upconv_interfaces</exec_depend>
   <exec_depend>upconv_ros</exec_depend>

@@ -10,10 +10,12 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/part_seg_node"]),
         ("share/part_seg_node", ["package.xml"]),
         ("share/part_seg_node/launch", glob("launch/*.launch.*")),
+        ("share/part_seg_node/rviz", glob("rviz/*.rviz")),
     ],
     maintainer="Upconv maintainers",
     maintainer_email="maintainers@upconv.invalid",
     description="Body parts from a camera: labels, centroids and 3-D surface points.",
     license="Apache-2.0",
-    entry_points={"console_scripts": ["part_seg_node = part_seg_node.node:main"]},
+    extras_require={"test": ["pytest"]},
+    entry_points={"console_scripts": ["part_seg_node = part_seg_node.executables:part_seg_node"]},
 )

@@ -11,11 +11,12 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
+    extras_require={"test": ["pytest"]},
     entry_points={
         "console_scripts": [
-            f"simulator = {NAME}.simulator_node:main",
+            f"simulator = {NAME}.executables:simulator",
             f"render_people = {NAME}.render_people:main",
-            f"paper_behaviour = {NAME}.paper_node:main",
+            f"paper_behaviour = {NAME}.executables:paper_behaviour",
             f"faults = {NAME}.faults:main",
             f"trials = {NAME}.trials:main",
         ]

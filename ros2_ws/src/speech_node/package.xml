@@ -12,9 +12,8 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>launch_yaml</exec_depend>
   <exec_depend>portaudio19-dev</exec_depend>
-  <exec_depend>python3-av</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-typer</exec_depend>
+  <exec_depend>python3-soundfile</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_msgs</exec_depend>

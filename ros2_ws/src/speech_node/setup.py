@@ -16,5 +16,8 @@ setup(
     maintainer_email="maintainers@upconv.invalid",
     description="Spoken orders and the stop word, on pocketsphinx.",
     license="Apache-2.0",
-    entry_points={"console_scripts": ["speech_node = speech_node.node:main", "listen = speech_node.listen:main"]},
+    extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": ["speech_node = speech_node.executables:speech_node", "listen = speech_node.listen:main"]
+    },
 )

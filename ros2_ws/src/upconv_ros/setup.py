@@ -16,5 +16,6 @@ setup(
     maintainer_email="maintainers@upconv.invalid",
     description="What Upconv's nodes share: spinning, image intake, publishing and diagnostics.",
     license="Apache-2.0",
-    entry_points={"console_scripts": ["video_source = upconv_ros.video_node:main"]},
+    extras_require={"test": ["pytest"]},
+    entry_points={"console_scripts": ["video_source = upconv_ros.executables:video_source"]},
 )

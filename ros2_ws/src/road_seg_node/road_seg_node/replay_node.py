@@ -20,7 +20,8 @@ from upconv.errors import PictureError
 from upconv.sources import open_as_one
 from upconv.sources.recording import Shot
 from upconv_ros.parameters import declare
-from upconv_ros.player import LATCHED, Player
+from upconv_ros.player import Player
+from upconv_ros.qos import LATCHED
 from upconv_ros.recorder import Recorder
 from upconv_ros.spin import run_node
 
@@ -130,13 +131,13 @@ class ReplayNode(Node):
         for publisher, message in messages:
             latched = publisher.topic_name == "/tf_static"
             if not (latched and self._answered):
-                self._recorder.add_message(publisher.topic_name, message, shot.time_ns, latched)
+                self._recorder.bag.add(publisher.topic_name, message, shot.time_ns, latched)
         for name, message in self._answers.items():
             latched = name == "label_info"
             fresh = not self._answered if latched else Time.from_msg(message.header.stamp).nanoseconds == shot.time_ns
             if fresh and name != "overlay":
                 topic = self.resolve_topic_name(f"{self._listened}/{name}")
-                self._recorder.add_message(topic, message, shot.time_ns, latched)
+                self._recorder.bag.add(topic, message, shot.time_ns, latched)
         classes = [each.class_name for each in self._answers["label_info"].class_map]
         self._recorder.add_frame(shot, classes, *(self._answers[name] for name in ANSWERS))
 

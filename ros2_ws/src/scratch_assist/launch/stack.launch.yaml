@@ -2,7 +2,18 @@
 launch:
   - arg: {name: profile, default: "", description: "The person's profile; see scratch_assist/config/profile.yaml."}
   - arg: {name: forbidden_parts, default: "", description: "More parts never to touch, separated by commas."}
-  - node: {pkg: scratch_assist, exec: planner, output: screen, on_exit: shutdown}
+  - arg:
+      name: planner
+      default: auto
+      description: The planner's back end; auto takes MoveIt where it is installed.
+      choice: [{value: auto}, {value: moveit}, {value: roboplan}]
+  - node:
+      pkg: scratch_assist
+      exec: planner
+      output: screen
+      respawn: "true"  # a crash ends the order, not the launch
+      respawn_delay: 30.0
+      param: [{name: planner, value: $(var planner), type: str}]
   - node:
       pkg: scratch_assist
       exec: guard

@@ -47,6 +47,8 @@ class Behaviour:
         self._scratch: Scratch | None = None
         self._last: tuple[float, Order] | None = None
         self._was_latched = False
+        self.latest: Scratch | None = None
+        """The scratch under way, or else the last."""
 
     @property
     def status(self) -> Status:
@@ -112,7 +114,7 @@ class Behaviour:
         elif not sure:
             yield from self._dialogue.confirm(f"Shall I scratch your {spoken(order.part)}?")
         forbidden = self._profile.forbidden_parts
-        self._scratch = self._kind(self._arm, self._ports, self._dialogue, self._dose, forbidden, order)
+        self._scratch = self.latest = self._kind(self._arm, self._ports, self._dialogue, self._dose, forbidden, order)
         yield from self._scratch.run()
 
     def _vet(self, order: Order) -> None:

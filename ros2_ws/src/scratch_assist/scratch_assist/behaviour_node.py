@@ -22,6 +22,7 @@ from scratch_assist import wiring
 from scratch_assist.arm import WORLD, load_arm
 from scratch_assist.behaviour import Behaviour
 from scratch_assist.course import Segment
+from scratch_assist.display import Display
 from scratch_assist.errors import ENDING, Cause, Code
 from scratch_assist.guard import GuardReport, Halt
 from scratch_assist.limits import KNOT_S
@@ -74,6 +75,7 @@ class BehaviourNode(Node):
         self._dialogue = self.create_publisher(msg.Dialogue, "dialogue", LATCHED)
         self._speech = self.create_publisher(String, "say", 10)
         self._carer = self.create_publisher(String, wiring.CALL_CARER, LATCHED)
+        self._display = Display(self, load_arm())
         self._planner = self.create_client(srv.Plan, wiring.PLAN_SERVICE)
         self._action = ActionServer(
             self,
@@ -158,6 +160,7 @@ class BehaviourNode(Node):
         q = min(self._reports, key=lambda report: abs(report.time_s - stamp_s(labels))).q
         if (frame := Frame(stamp_s(labels), *images, camera, mount, q)).is_news(self.frame):
             self.frame = frame
+        self._display.show(labels.header.frame_id, mount, self._behaviour.latest)
 
     def _camera_to_world(self, frame_id: str) -> np.ndarray:
         if self._mount is not None:
@@ -176,6 +179,7 @@ class BehaviourNode(Node):
             if self._goal:
                 self._goal[0].publish_feedback(action.Scratch.Feedback(phase=phase))
         self._conclude()
+        self._display.show_state(status, self.guard)
         self._status.publish(
             msg.TaskStatus(
                 header=Header(stamp=stamp(self.now_s())),

@@ -1,11 +1,16 @@
 """The back ends of the planning service. Nothing else imports one, or its libraries."""
 
+from importlib.util import find_spec
 from typing import Protocol
 
 import numpy as np
 
 from scratch_assist.arm import Arm
-from scratch_assist.roboplan_planner import RoboplanPlanner
+from upconv.errors import UpconvError
+
+BACK_ENDS = {"moveit": "install ros-jazzy-moveit-py and ros-jazzy-moveit-planners-ompl", "roboplan": "use ./run"}
+"""The preferred one first, each with how to get it."""
+CHOICES = ("auto", *BACK_ENDS)
 
 
 class Planner(Protocol):
@@ -15,5 +20,19 @@ class Planner(Protocol):
         """Waypoints joined by straight lines, both ends included; none if there is no path."""
 
 
-def load_planner(arm: Arm) -> Planner:
-    return RoboplanPlanner(arm)
+def installed() -> list[str]:
+    return [name for name in BACK_ENDS if find_spec(name)]
+
+
+def load_planner(arm: Arm, choice: str = "auto") -> Planner:
+    wanted = BACK_ENDS if choice == "auto" else [choice]
+    match next((name for name in wanted if name in installed()), None):
+        case "moveit":
+            from scratch_assist.moveit_planner import MoveItPlanner
+
+            return MoveItPlanner(arm)
+        case "roboplan":
+            from scratch_assist.roboplan_planner import RoboplanPlanner
+
+            return RoboplanPlanner(arm)
+    raise UpconvError("No such planner is installed: " + "; ".join(f"for {n}, {BACK_ENDS[n]}" for n in wanted))

@@ -68,6 +68,7 @@ class Scratch:
     ) -> None:
         self.order, self.phase, self.planning_s = order, Phase.LOOKING, 0.0
         self.spot: Spot | None = None
+        self.plan: tuple[Obstacles, Route | None] | None = None
         self._arm, self._ports, self._dialogue, self._dose, self._forbidden = arm, ports, dialogue, dose, forbidden
         self._scalp = order.part == "head"
 
@@ -144,7 +145,7 @@ class Scratch:
             raise GaveUp(Code.IN_THE_WAY, "something is too close to the arm")
         began_at = time.monotonic()
         route = yield from self.choose_route(obstacles, spots, start)
-        self.planning_s = time.monotonic() - began_at
+        self.planning_s, self.plan = time.monotonic() - began_at, (obstacles, route)
         if route is None:
             raise GaveUp(Code.UNREACHABLE, f"I cannot reach your {spoken(self.order.part)} safely")
         thought_s = self._ports.now_s()
@@ -159,7 +160,7 @@ class Scratch:
             raise GaveUp(Code.NO_CONTACT, f"I did not feel your {spoken(self.order.part)} where I saw it")
 
     def _stroke(self, trip: Excursion, approach: Approach) -> Story[None]:
-        strokes = Strokes(self._arm, trip.last_queued, approach.spot.along)
+        strokes = Strokes(self._arm, trip.last_queued, approach.spot)
         felt_s, share = self._ports.now_s(), limits.SCALP_SHARE if self._scalp else 1
         try:
             while not strokes.done:

@@ -72,7 +72,7 @@ class LaunchedCell:
         launch = psutil.Process().parent()
         nodes = {Path(word).name: child for child in launch.children() for word in child.cmdline()[:2]}
         (launch if name == "launch" else nodes[name]).send_signal(number)
-        self.launch_ended = number in (signal.SIGINT, signal.SIGKILL)
+        self.launch_ended = number in (signal.SIGINT, signal.SIGKILL) and name != "planner"  # it respawns
         (self._pace.ignored.discard if number == signal.SIGCONT else self._pace.ignored.add)(name)
 
     def _on_call(self, reason: String) -> None:

@@ -1,6 +1,6 @@
 """The simulator's process: plays the arm, its sensors, the camera, the microphone and the clock to the stack."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,12 +24,15 @@ from scratch_assist.wiring import stamp
 from scratch_sim import film
 from scratch_sim.controller_node import TrajectoryServer
 from scratch_sim.drill_node import LaunchedCell, drill_names
+from scratch_sim.live_voice import LiveVoice
 from scratch_sim.pace import Pace
 from scratch_sim.physics import FILM_FRAME_S, FRAME_S, TICK_S, Physics, Truth
 from scratch_sim.scene import Scene, draw_scene
 from scratch_sim.simulation import Simulation, Tick
 from scratch_sim.trial import Result, Trial
 from scratch_sim.voice import BLOCK_S
+from scratch_sim.window import gazebo_window
+from speech_node.errors import AudioError
 from speech_node.features import RATE_HZ
 from upconv.errors import UpconvError
 from upconv.taxonomy import PARTS
@@ -59,6 +62,8 @@ class SimulatorNode(Node):
         filmed = declare(self, "video", True, "Write demo.mp4.")
         carer = declare(self, "carer", False, "A carer stands beside the chair.")
         drills = drill_names(declare(self, "drills", "", "Drills to run instead of the order."))
+        gui = declare(self, "gui", False, "Open Gazebo's window.")
+        microphone = declare(self, "microphone", "false", "true, or part of a microphone's name, to hear real orders.")
         drawn = declare(self, "scene", "", "A pickled scene to use instead of the seed's.")
         if part not in PARTS[1:]:
             raise UpconvError(f"There is no part '{part}'; choose from {', '.join(PARTS[1:])}")
@@ -69,12 +74,15 @@ class SimulatorNode(Node):
 
         scene = Scene.read(Path(drawn)) if drawn else draw_scene(seed, carer)
         self.get_logger().info(f"Seating person {scene.seed} in Gazebo")
-        physics = Physics(Path(self._open.enter_context(TemporaryDirectory())), scene, bool(self._video))
+        physics = Physics(Path(self._open.enter_context(TemporaryDirectory())), scene, bool(self._video), watched=gui)
         self._open.callback(physics.close)
         self._simulation, self._pace = Simulation(physics, scene.seed), Pace(_LAGS_S)
         self._server = TrajectoryServer(self, self._simulation)
         self._trial = Trial(scene, part, self._simulation.voice)
-        self._judging, self._ending = not drills, False
+        if gui:
+            self._open.enter_context(gazebo_window())
+        self._live = None if out or microphone.lower() in ("false", "0") else self._live_voice(microphone)
+        self._judging, self._ending = not (drills or self._live), False
         self._cell = LaunchedCell(self, self._simulation, self._server, self._pace) if drills else None
         self._drills = self._cell and self._cell.run(drills, Path(out, "drills.json"))
         if self._drills:
@@ -96,6 +104,15 @@ class SimulatorNode(Node):
     def destroy_node(self) -> None:
         self._open.close()
         super().destroy_node()
+
+    def _live_voice(self, device: str) -> LiveVoice | None:
+        try:
+            voice = self._open.enter_context(closing(LiveVoice("" if device.lower() in ("true", "1") else device)))
+        except AudioError as error:
+            self.get_logger().warning(f"{str(error).partition('. Plug')[0]}, so the simulated person gives the order.")
+            return None
+        self.get_logger().info('Once it is listening, say: "Start, scratch my left forearm."')
+        return voice
 
     def _connect(self) -> None:
         self._clock_out = self.create_publisher(Clock, "/clock", 10)
@@ -183,8 +200,10 @@ class SimulatorNode(Node):
             self._estop_out.publish(Bool(data=tick.estop))
         self._clock_out.publish(Clock(clock=now))
         if tick.audio is not None:
-            audio = msg.Audio(header=Header(stamp=stamp(tick.clock_s - BLOCK_S)), sample_rate_hz=RATE_HZ, channels=1)
-            audio.samples.frombytes(tick.audio.tobytes())
+            samples = self._live.next_block() if self._live else tick.audio
+            header = Header(stamp=stamp(max(tick.clock_s - len(samples) / RATE_HZ, 0)))
+            audio = msg.Audio(header=header, sample_rate_hz=RATE_HZ, channels=1)
+            audio.samples.frombytes(samples.tobytes())
             self._audio_out.publish(audio)
         if tick.frame and tick.frame.depth_m is not None:
             header = Header(stamp=stamp(tick.frame.time_s), frame_id=CAMERA)

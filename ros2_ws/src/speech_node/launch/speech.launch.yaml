@@ -4,7 +4,7 @@ launch:
   - arg: {name: words, default: "", description: "Your copy of words.yaml; empty for the built-in words"}
   - arg: {name: aloud, default: "true", description: "Speak replies where there is a speaker"}
   - arg: {name: use_sim_time, default: "false", description: "Follow /clock"}
-  - include: {file: $(find-pkg-share upconv_ros)/launch/local_only.launch.yaml}
+  - include: {file: $(find-pkg-share upconv_ros)/launch/environment.launch.yaml}
   - node:
       pkg: speech_node
       exec: speech_node

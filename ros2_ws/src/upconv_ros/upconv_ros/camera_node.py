@@ -15,7 +15,6 @@ from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.publisher import Publisher
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import Image, PointCloud2
 from vision_msgs.msg import LabelInfo, VisionClass
 
@@ -29,6 +28,7 @@ from upconv_ros.health import Health
 from upconv_ros.images import to_image
 from upconv_ros.intake import Intake
 from upconv_ros.parameters import declare, declare_choice
+from upconv_ros.qos import LATCHED
 
 OUTPUT_QUEUE = 5
 REFIT_INTERVAL_S = 0.25
@@ -77,9 +77,8 @@ class CameraNode(LifecycleNode):
                 Output("~/overlay", Image, lambda seen: to_image(self.draw(seen), "rgb8", seen.frame.header)),
             )
         }
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         classes = [VisionClass(class_id=index, class_name=name) for index, name in enumerate(self.segmenter.classes)]
-        self.create_publisher(LabelInfo, "~/label_info", latched).publish(LabelInfo(class_map=classes))
+        self.create_publisher(LabelInfo, "~/label_info", LATCHED).publish(LabelInfo(class_map=classes))
         self.intake = Intake(self, self._work)
         health = self._health = Health(self, self.intake)
         steady = Clock(clock_type=ClockType.STEADY_TIME)

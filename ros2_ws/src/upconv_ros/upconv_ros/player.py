@@ -7,7 +7,6 @@ import numpy as np
 from geometry_msgs.msg import TransformStamped
 from rclpy.node import Node
 from rclpy.publisher import Publisher
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
@@ -15,10 +14,10 @@ from tf2_msgs.msg import TFMessage
 
 from upconv.sources.recording import Rig
 from upconv_ros.images import to_camera_info, to_image
+from upconv_ros.qos import LATCHED
 from upconv_ros.transforms import to_transform
 
 GROUND_FRAME = "base_footprint"
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Player:

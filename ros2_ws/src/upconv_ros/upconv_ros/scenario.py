@@ -1,0 +1,71 @@
+"""What every X.launch.py does under the real `ros2 launch`: it includes X.launch.yaml."""
+
+import signal
+import sys
+from pathlib import Path
+
+from launch.actions import EmitEvent, IncludeLaunchDescription, OpaqueFunction, RegisterEventHandler
+from launch.event_handlers import OnProcessExit, OnProcessStart
+from launch.events import Shutdown
+from launch.events.process import ProcessExited
+
+from launch import Event, EventHandler, LaunchContext, LaunchDescription
+
+_LAUNCH_S_OWN = {"launch-prefix", "launch-prefix-filter", "emulate_tty", "sigterm_timeout", "sigkill_timeout"}
+
+
+def include_yaml(python_file: str) -> LaunchDescription:
+    """`ros2 launch` ignores a misspelt argument, and gives status 0 when a node fails. Here both are errors.
+
+    That holds for the file on the command line; a launch file that includes this one keeps its own rules.
+    """
+    scenario = LaunchDescription([IncludeLaunchDescription(str(Path(python_file).with_suffix(".yaml")))])
+    if Path(python_file).name not in (Path(word).name for word in sys.argv):
+        return scenario
+    check = OpaqueFunction(function=_refuse_unknown_arguments, args=[scenario])
+    return LaunchDescription([check, *_Outcome().handlers(), scenario])
+
+
+def _refuse_unknown_arguments(context: LaunchContext, scenario: LaunchDescription) -> None:
+    known = [argument.name for argument in scenario.get_launch_arguments()]
+    if unknown := {word.partition(":=")[0] for word in context.argv} - {*known, *_LAUNCH_S_OWN}:
+        raise RuntimeError(f"there is no argument '{min(unknown)}'; use {', '.join(known)}")
+
+
+class _AllEnded(Event):
+    name = "upconv.AllEnded"
+
+
+class _Outcome:
+    """An exception is the only way to a status other than 0, so one is raised when the last process has ended."""
+
+    def __init__(self) -> None:
+        self._running, self._failure = 0, ""
+
+    def handlers(self) -> list[RegisterEventHandler]:
+        ended = EventHandler(
+            matcher=lambda event: isinstance(event, _AllEnded), entities=OpaqueFunction(function=self._end)
+        )
+        return [
+            *map(
+                RegisterEventHandler,
+                (OnProcessStart(on_start=self._on_start), OnProcessExit(on_exit=self._on_exit), ended),
+            )
+        ]
+
+    def _on_start(self, *_: object) -> None:
+        self._running += 1
+
+    def _on_exit(self, event: ProcessExited, context: LaunchContext) -> list[EmitEvent]:
+        self._running, status, events = self._running - 1, event.returncode, list[Event]()
+        restarts = status < 0 and not event.action.get_sub_entities()  # it has no `on_exit: shutdown`
+        if status and not restarts and not (context.is_shutdown and status in (-signal.SIGINT, -signal.SIGTERM)):
+            cause = f"of {signal.Signals(-status).name}" if status < 0 else f"with status {status}"
+            self._failure = self._failure or f"{event.process_name.rpartition('-')[0]} died {cause}"
+            events.append(Shutdown(reason=self._failure))
+        if self._failure and not self._running:
+            events.append(_AllEnded())
+        return [EmitEvent(event=each) for each in events]
+
+    def _end(self, _: LaunchContext) -> None:
+        raise RuntimeError(self._failure)
