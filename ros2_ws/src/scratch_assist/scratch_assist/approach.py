@@ -19,7 +19,7 @@ STANDOFF_M = 0.08
 """Free-space planning ends this far above the spot; from there the tool moves straight along its axis."""
 SEARCH_M = 0.035
 """How far past the seen surface the tool may go: the spring's 17 mm at the aimed force, and the camera's error."""
-_TILTS_RAD = np.radians([7, 12, 16])
+_TILTS_RAD = np.radians([7, 12, 15.5, 17.5])
 _TURNS_RAD = np.radians([0, 35, -35, 75, -75, 125, -125, 180])
 """Of the way in which the tool leans, from towards the arm's shoulder."""
 _FROM_ABOVE_RAD = np.radians(60)

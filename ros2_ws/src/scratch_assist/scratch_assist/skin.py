@@ -35,6 +35,11 @@ class Spot:
     normals: np.ndarray
     doubts_rad: np.ndarray
 
+    def sag_m(self, along_m: np.ndarray) -> np.ndarray:
+        """How far the skin falls away at these distances along the stroke."""
+        curvature_per_m = np.polyfit(_STATIONS[:, 0] * HALF_STROKE_M, self.normals @ self.along, 1)[0]
+        return np.asarray(curvature_per_m * along_m**2 / 2)
+
     def tilt_rad(self, outwards: np.ndarray) -> np.ndarray:
         """The most that a tool along each of these directions may lean from the true normal during a stroke."""
         return np.asarray((np.arccos((outwards @ self.normals.T).clip(-1, 1)) + self.doubts_rad).max(axis=-1))

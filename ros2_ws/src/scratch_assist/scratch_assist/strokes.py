@@ -8,7 +8,7 @@ from scratch_assist import limits
 from scratch_assist.arm import Arm
 from scratch_assist.guard import GuardReport
 from scratch_assist.limits import KNOT_S, RENEW_KNOTS
-from scratch_assist.skin import HALF_STROKE_M
+from scratch_assist.skin import HALF_STROKE_M, Spot
 
 _PERIOD_S = 1.5
 _SETTLE_S = 0.4
@@ -18,13 +18,15 @@ _MAX_DEPTH_M = 0.035
 """Past the point of first touch."""
 _FIRST_GAIN = 1.5
 """Friction and slope make the whole force larger than the spring's. This much is assumed until a stroke is felt."""
+_LEAST_PRESS_N = 1.2
+"""Pointing down, the tip's own weight of 1 N holds it at its stop. Under less than this it would skip over the skin."""
 
 
 class Strokes:
     """Begins at `q_touch`, where the tip has just met the skin."""
 
-    def __init__(self, arm: Arm, q_touch: np.ndarray, along: np.ndarray) -> None:
-        self._arm, self._q_touch, self._along = arm, q_touch, along
+    def __init__(self, arm: Arm, q_touch: np.ndarray, spot: Spot) -> None:
+        self._arm, self._q_touch, self._spot = arm, q_touch, spot
         self._touch, self._inwards = arm.tip(q_touch)
         self.time_s = self._depth_m = 0.0
         self._gains = deque([_FIRST_GAIN], maxlen=round(_PERIOD_S / (RENEW_KNOTS * KNOT_S)) + 2)
@@ -40,12 +42,15 @@ class Strokes:
         so that the force peaks at the aim on the harder half of the stroke.
         """
         moved_m, press_n = self._arm.tip(guard.q)[0] - self._touch, guard.press_n
-        depth_m = np.linalg.lstsq(np.column_stack([self._inwards, self._along]), moved_m, rcond=None)[0][0]
+        depth_m, along_m = np.linalg.lstsq(np.column_stack([self._inwards, self._spot.along]), moved_m, rcond=None)[0]
+        depth_m -= self._spot.sag_m(along_m)
         self._gains.append(guard.force_n / press_n if press_n > 0.4 * aim_n else 1.0)
-        wanted_m = min(depth_m + (aim_n / max(self._gains) - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
+        wanted_n = max(aim_n / max(self._gains), min(_LEAST_PRESS_N, aim_n))
+        wanted_m = min(depth_m + (wanted_n - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
         depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self.time_s + ahead_s - _SETTLE_S, 0)
         sweeps_m = HALF_STROKE_M * np.sin(2 * np.pi * stroking_s / _PERIOD_S) * np.minimum(stroking_s / _EASE_S, 1)
         self.time_s, self._depth_m = self.time_s + ahead_s[-1], depths_m[-1]
-        return self._arm.shifted(self._q_touch, depths_m[:, None] * self._inwards + sweeps_m[:, None] * self._along)
+        inwards_m = (depths_m + self._spot.sag_m(sweeps_m))[:, None] * self._inwards
+        return self._arm.shifted(self._q_touch, inwards_m + sweeps_m[:, None] * self._spot.along)

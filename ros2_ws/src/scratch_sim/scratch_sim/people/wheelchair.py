@@ -14,6 +14,7 @@ from scratch_sim.people.body import Body
 
 SEAT_HEIGHT_M = 0.5
 _WHEEL_RADIUS_M, _CASTER_RADIUS_M, _TUBE_RADIUS_M = 0.305, 0.08, 0.012
+_LIFTED_M = 0.06
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,13 @@ def wheelchair_for(body: Body) -> Wheelchair:
             creation.box(bounds=[[back - 0.03, -half_width, SEAT_HEIGHT_M], [back + 0.01, half_width, back_top]]),
         ],
     )
+    feet = {side: vertices[body.of(f"{side}_foot")] for side in ("left", "right")}
+    lowest = min(feet.values(), key=lambda foot: float(foot[:, 2].min()))
     for side, left in (("left", 1), ("right", -1)):
         y, rail = left * (half_width + _TUBE_RADIUS_M), SEAT_HEIGHT_M - 0.05
         rest = np.clip(vertices[body.of(f"{side}_lower_arm"), 2].min(), SEAT_HEIGHT_M + 0.1, SEAT_HEIGHT_M + 0.28)
-        foot = vertices[body.of(f"{side}_foot")]
+        lifted = feet[side][:, 2].min() > lowest[:, 2].min() + _LIFTED_M
+        foot = lowest if lifted else feet[side]  # a plate under a crossed leg's foot would cut through the other leg
         heel, sole = min(foot[:, 0].min(), front + 0.25), np.clip(foot[:, 2].min(), 0.04, 0.2)
         axle = np.array([back + 0.06, y + left * 0.05, _WHEEL_RADIUS_M])
         caster = np.array([front - 0.03, y, _CASTER_RADIUS_M])
