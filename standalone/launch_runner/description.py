@@ -118,6 +118,9 @@ def _node(fields: dict[str, Any], scope: Scope) -> Process:
         raise LaunchError(f"{text['pkg']} has no executable '{text['exec']}'")
     if fields.get("on_exit", "shutdown") != "shutdown":
         raise LaunchError("on_exit can only be shutdown")
+    for key in ("sigterm_timeout", "respawn_delay"):
+        if not isinstance(fields.get(key, 0.0), float):
+            raise LaunchError(f"to ros2 launch, {key} must be a number with a point, without quotes")
     remaps = _pairs(fields.get("remap", []), scope, "from", "to")
     if "name" in text:
         remaps["__node"] = text["name"]

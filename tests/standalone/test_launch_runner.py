@@ -182,6 +182,7 @@ def test_includes_conditions_and_arguments_with_spaces(write):
         ({"arg": {"name": "part", "choice": [{"value": "hand"}]}}, {"part": "nose"}, "cannot be 'nose'; use hand"),
         ({"executable": {"cmd": "ls"}}, {}, "tag 'executable' is not supported"),
         (node("n", cwd="/"), {}, "does not support 'cwd'"),
+        (node("n", sigterm_timeout="90"), {}, "sigterm_timeout must be a number"),
         (node("n", pkg="absent"), {}, "no package 'absent'"),
         (node("n", exec="absent"), {}, "no executable 'absent'"),
         (node("n", args="$(command ls)"), {}, r"\$\(command\) is not supported"),

@@ -33,7 +33,7 @@ launch:
       exec: simulator
       output: screen
       on_exit: shutdown
-      sigterm_timeout: "90"  # it runs on while the arm backs out
+      sigterm_timeout: 90.0  # it runs on while the arm backs out
       param:
         - {name: part, value: $(var part), type: str}
         - {name: seed, value: $(var seed), type: int}

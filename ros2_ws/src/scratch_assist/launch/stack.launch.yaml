@@ -19,7 +19,7 @@ launch:
       exec: guard
       output: screen
       on_exit: shutdown
-      sigterm_timeout: "90"  # time to back out
+      sigterm_timeout: 90.0  # time to back out
       param:
         - {name: use_sim_time, value: $(var simulated), type: bool}
         - {name: config, value: $(var config), type: str}
@@ -28,7 +28,7 @@ launch:
       exec: $(var behaviour)
       output: screen
       on_exit: shutdown
-      sigterm_timeout: "90"
+      sigterm_timeout: 90.0
       param:
         - {name: use_sim_time, value: $(var simulated), type: bool}
         - {name: config, value: $(var config), type: str}

@@ -4,10 +4,11 @@ import signal
 import sys
 from pathlib import Path
 
-from launch.actions import EmitEvent, IncludeLaunchDescription, OpaqueFunction, RegisterEventHandler
+from launch.actions import EmitEvent, OpaqueFunction, RegisterEventHandler
 from launch.event_handlers import OnProcessExit, OnProcessStart
 from launch.events import Shutdown
 from launch.events.process import ProcessExited
+from launch.launch_description_sources import get_launch_description_from_frontend_launch_file
 
 from launch import Event, EventHandler, LaunchContext, LaunchDescription
 
@@ -19,7 +20,8 @@ def include_yaml(python_file: str) -> LaunchDescription:
 
     That holds for the file on the command line; a launch file that includes this one keeps its own rules.
     """
-    scenario = LaunchDescription([IncludeLaunchDescription(str(Path(python_file).with_suffix(".yaml")))])
+    # IncludeLaunchDescription would refuse an argument that has no default, even when it is given.
+    scenario = get_launch_description_from_frontend_launch_file(str(Path(python_file).with_suffix(".yaml")))
     if Path(python_file).name not in (Path(word).name for word in sys.argv):
         return scenario
     check = OpaqueFunction(function=_refuse_unknown_arguments, args=[scenario])
@@ -43,15 +45,9 @@ class _Outcome:
         self._running, self._failure = 0, ""
 
     def handlers(self) -> list[RegisterEventHandler]:
-        ended = EventHandler(
-            matcher=lambda event: isinstance(event, _AllEnded), entities=OpaqueFunction(function=self._end)
-        )
-        return [
-            *map(
-                RegisterEventHandler,
-                (OnProcessStart(on_start=self._on_start), OnProcessExit(on_exit=self._on_exit), ended),
-            )
-        ]
+        ended = EventHandler(matcher=lambda e: isinstance(e, _AllEnded), entities=[OpaqueFunction(function=self._end)])
+        handlers = OnProcessStart(on_start=self._on_start), OnProcessExit(on_exit=self._on_exit), ended
+        return list(map(RegisterEventHandler, handlers))
 
     def _on_start(self, *_: object) -> None:
         self._running += 1
