@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from rclpy.node import Node
+from rclpy.parameter_service import ParameterService
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -65,6 +66,8 @@ class SimulatorNode(Node):
         gui = declare(self, "gui", False, "Open Gazebo's window.")
         microphone = declare(self, "microphone", "false", "true, or part of a microphone's name, to hear real orders.")
         drawn = declare(self, "scene", "", "A pickled scene to use instead of the seed's.")
+        if not out:
+            ParameterService(self)  # six more things to poll at every tick, which a single order does without
         if part not in PARTS[1:]:
             raise UpconvError(f"There is no part '{part}'; choose from {', '.join(PARTS[1:])}")
         self._out = _emptied(Path(out)) if out else None
