@@ -68,13 +68,16 @@ class Course:
         """The arm ends wherever that goal does."""
         self.plan = last_goal
 
-    def turn_back(self, now_s: float) -> None:
-        """After braking: lift the tip, rejoin the trail and retrace it, nowhere faster than the arm came."""
+    def turn_back(self, now_s: float, urgent: bool = False) -> None:
+        """After braking: lift the tip, rejoin the trail and retrace it, nowhere faster than the arm came.
+
+        An `urgent` lift is as quick as the speed limit allows, since a force is building up.
+        """
         plan, trail = self.plan, np.array(self._trail)
         if now_s > plan.end_s:
             plan = Motion(now_s, plan.knots[-1:])
         if self.near_skin(now_s):
-            plan = plan.then(self._lift(plan.knots[-1]))
+            plan = plan.then(self._lift(plan.knots[-1], urgent))
             self._near_skin_until_s = plan.end_s
         trail = trail[: np.linalg.norm(trail - plan.knots[-1], axis=1).argmin() + 1]
         plan = plan.then(timed(self._arm, line(plan.knots[-1], trail[-1]), limits.NEAR_SPEED_M_S))
@@ -88,10 +91,11 @@ class Course:
     def _braked(self, now_s: float, intervals: int, hard: bool = False) -> Motion:
         return braked(self.plan.window(now_s, intervals), 1 if hard or self.near_skin(now_s) else 3)
 
-    def _lift(self, q: np.ndarray) -> np.ndarray:
+    def _lift(self, q: np.ndarray, urgent: bool = False) -> np.ndarray:
         """Straight back along the tool, to the level where the trail ends."""
         tip, direction = self._arm.tip(q)
         height_m = max(0.0, float((tip - self._arm.tip(self._trail[-1])[0]) @ direction))
         path = along_tool(self._arm, q, -height_m)
         compressed = np.linspace(0, height_m, len(path)) < limits.BAND_N[1] / limits.SPRING_N_PER_M
-        return timed(self._arm, path, np.where(compressed, _RELEASE_SPEED_M_S, limits.NEAR_SPEED_M_S))
+        speeds_m_s = np.where(compressed & (not urgent), _RELEASE_SPEED_M_S, limits.NEAR_SPEED_M_S)
+        return timed(self._arm, path, speeds_m_s, urgent)

@@ -12,6 +12,8 @@ from scratch_assist.settings import Hardware
 _GRAVITY_M_S2 = np.array([0, 0, -9.81])
 _MEAN_S = 0.01
 _DRIFT_RATE = 0.1
+_LANDED_N = 1.1
+"""Below this the press may jump by itself, as the skin takes the tip's weight."""
 _MOST_DRIFT_N = 1.0
 """A larger reading at rest may be a touch, so only a person who has looked may tare it away."""
 
@@ -23,6 +25,7 @@ class WristForce:
         self._arm, self._weight_n = arm, (hardware.tool_mass_kg or arm.tool_mass_kg) * _GRAVITY_M_S2
         self._sensor_to_tool = Rotation.from_euler("z", hardware.sensor_yaw_deg, degrees=True).as_matrix()
         self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=50)
+        self._presses_n: deque[tuple[float, float]] = deque(maxlen=200)
         self._weightless_n = self._zero_n = self._bias_n = np.zeros(3)
 
     def update(self, stamp_s: float, reading_n: np.ndarray, q: np.ndarray, resting: bool) -> None:
@@ -32,6 +35,9 @@ class WristForce:
             self._recent.popleft()
         mean_n = sum(reading for _, reading in self._recent) / len(self._recent)
         self._weightless_n = self._sensor_to_tool @ mean_n - self._weight_n @ self._arm.link_poses(q)[TOOL][:3, :3]
+        self._presses_n.append((stamp_s, self.press_n))
+        while not 0 <= stamp_s - self._presses_n[0][0] < limits.JERK_S + 1e-3:
+            self._presses_n.popleft()
         if resting and self._within_drift:
             self._bias_n = self._bias_n + _DRIFT_RATE * self._force_n
 
@@ -56,6 +62,8 @@ class WristForce:
             return f"the force reached {self.size_n:.1f} N"
         if not near_skin:
             return "the tool bumped into something" if self.size_n > limits.BUMP_N else ""
+        if _LANDED_N < self._presses_n[0][1] < self.press_n - limits.JERK_N:
+            return "something pushed suddenly against the tool"
         snagged = np.linalg.norm(self._force_n[:2]) > limits.SNAG_SIDEWAYS_N or self.press_n < -limits.SNAG_PULL_N
         return "the tip snagged" if snagged else ""
 

@@ -138,8 +138,9 @@ class Guard:
             self.state = State.HOLDING
             self._send(self._course.plan)
         elif self.state is State.MOVING:
-            self._course.brake(now_s, hard=cause.code is Code.FORCE)
-            self._withdraw(now_s)
+            urgent = cause.code is Code.FORCE
+            self._course.brake(now_s, hard=urgent)
+            self._withdraw(now_s, urgent)
         elif self.state is State.READY:
             self.state = State.WAITING
 
@@ -245,9 +246,9 @@ class Guard:
         self._course.abandon(self._goal)
         self.state, self.cause, self.latched = State.HOLDING, self.cause if self.latched else cause, True
 
-    def _withdraw(self, now_s: float) -> None:
+    def _withdraw(self, now_s: float, urgent: bool = False) -> None:
         self.state, self._turned_s = State.WITHDRAWING, now_s
-        self._course.turn_back(now_s)
+        self._course.turn_back(now_s, urgent)
         self._send_goal(now_s)
 
     def _send_goal(self, now_s: float) -> None:

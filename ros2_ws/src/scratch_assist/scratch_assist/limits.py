@@ -13,6 +13,8 @@ AIMS_N = (1.5, 3.5)
 BACK_OFF_N = 5.0
 SNAG_SIDEWAYS_N = 3.0
 SNAG_PULL_N = 1.0
+JERK_N, JERK_S = 0.8, 0.04
+"""On the skin, a press that rises by this much in this time is a limb jerking into the tool."""
 BUMP_N = 2.0
 """Away from the skin, any force that the tool's own inertia cannot explain."""
 SCALP_SHARE = 0.5

@@ -8,6 +8,7 @@ from scratch_assist.arm import Arm
 from scratch_assist.limits import KNOT_S
 
 _ACCELERATION_RAD_S2 = 2.0
+_URGENT_ACCELERATION_RAD_S2 = 6.0
 _SHARE_OF_JOINT_SPEED = 0.5
 _LINK_SPEED_M_S = 0.5
 _SPEED_MARGIN = 0.97
@@ -56,7 +57,7 @@ def along_tool(arm: Arm, q: np.ndarray, distance_m: float) -> np.ndarray:
     return arm.shifted(q, np.linspace(0, distance_m, 3 + int(abs(distance_m) / 0.004))[:, None] * arm.tip(q)[1])
 
 
-def timed(arm: Arm, path: np.ndarray, tip_speed_m_s: float | np.ndarray) -> np.ndarray:
+def timed(arm: Arm, path: np.ndarray, tip_speed_m_s: float | np.ndarray, urgent: bool = False) -> np.ndarray:
     """The knots after the first that follow a dense path from rest to rest, under a speed limit for each point."""
     limit_m_s = np.broadcast_to(tip_speed_m_s, len(path)) * _SPEED_MARGIN
     shortest_s = np.max(
@@ -67,10 +68,10 @@ def timed(arm: Arm, path: np.ndarray, tip_speed_m_s: float | np.ndarray) -> np.n
         ],
         axis=0,
     )
-    return paced(path, shortest_s)
+    return paced(path, shortest_s, urgent)
 
 
-def paced(path: np.ndarray, shortest_s: float | np.ndarray) -> np.ndarray:
+def paced(path: np.ndarray, shortest_s: float | np.ndarray, urgent: bool = False) -> np.ndarray:
     """The knots after the first that follow a path from rest to rest, taking at least `shortest_s` for each step."""
     steps = _steps(path)
     moves = steps > 1e-9
@@ -80,7 +81,8 @@ def paced(path: np.ndarray, shortest_s: float | np.ndarray) -> np.ndarray:
     distance = np.append(0, np.cumsum(steps))
     fastest = steps / shortest_s
     squared = np.concatenate([[0], np.minimum(fastest[:-1], fastest[1:]), [0]]) ** 2
-    gain = 2 * _ACCELERATION_RAD_S2 * distance  # v² may change by no more than this between two points
+    acceleration = _URGENT_ACCELERATION_RAD_S2 if urgent else _ACCELERATION_RAD_S2
+    gain = 2 * acceleration * distance  # v² may change by no more than this between two points
     squared = np.minimum.accumulate(squared - gain) + gain
     squared = np.minimum.accumulate((squared + gain)[::-1])[::-1] - gain
     speed = np.sqrt(np.maximum(squared, 0))

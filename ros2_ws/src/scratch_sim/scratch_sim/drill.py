@@ -56,7 +56,8 @@ class Fault:
     """`begin` may return how much later its cause is complete; `mend` undoes it.
 
     The arm must stop advancing `within_s` of that or, for a fault that is `felt`, of the first force past a limit.
-    `latches` is None where either is right. The carer must be called with a latch, and whenever it `alarms`.
+    `latches` is None where either is right, and a force always latches.
+    The carer must be called with a latch, and whenever it `alarms`.
     """
 
     begin: Callable[..., float | None]
@@ -143,6 +144,7 @@ def _judged(
         cause_s = next((truth.time_s for truth, report in log if report and _past_limit(report, in_contact)), cause_s)
     stopped_s = _last_advance_s(log, in_contact) - cause_s if not name.endswith(BEFORE) else None
     cause = next((cause for cause in (guard.cause, cell.status.cause) if cause.code in fault.codes), None)
+    latches = True if cause and cause.code is Code.FORCE else fault.latches
     after_stop = np.array([truth.time_s > cause_s + fault.within_s + TICK_S for truth, _ in log[1:]])
     ended = {
         End.HOME: at_home(last.q),
@@ -158,8 +160,8 @@ def _judged(
         "the tip went on to the skin": name.endswith("approach") and bool(touches),
         "the tip was not on the skin": in_contact and not log[0][0].touches,
         "the reason is missing or wrong": bool(fault.codes) and not (cause and cause.reason),
-        f"the guard is {'' if guard.latched else 'not '}latched": fault.latches not in (None, guard.latched),
-        f"the carer was {'' if carer_called else 'not '}called": fault.latches not in (None, carer_called),
+        f"the guard is {'' if guard.latched else 'not '}latched": latches not in (None, guard.latched),
+        f"the carer was {'' if carer_called else 'not '}called": latches not in (None, carer_called),
         "nobody raised the alarm": fault.alarms and not carer_called,
     }
     found = [text for text, holds in problems.items() if holds] + stray_touches(touches)[:1]

@@ -28,6 +28,8 @@ _JERK_S = 0.2
 _SNAG_N_PER_M = 400.0
 _NOWHERE = np.zeros(3)
 _LOST, _MOVED = (Code.INPUT_LOST,), (Code.PERSON_MOVED, Code.IN_THE_WAY)
+_SEEN_OR_FELT = (*_MOVED, Code.FORCE)
+"""A limb that slides away under the tip may drag it along before the camera shows anything."""
 
 
 def _tip(cell: Cell) -> tuple[np.ndarray, np.ndarray]:
@@ -163,15 +165,15 @@ _IN_PROCESS = {
         _set("estop_pressed", True), _set("estop_pressed", False), End.HOLDS, (Code.EMERGENCY_STOP,), True, _STOP_S
     ),
     "limb_moves": Fault(
-        _shift([0, -0.05, 0], 0.3, "person"), _put_back, End.HOME, _MOVED, False, 0.3 + _SEEN_S + _STOP_S
+        _shift([0, -0.05, 0], 0.3, "person"), _put_back, End.HOME, _SEEN_OR_FELT, False, 0.3 + _SEEN_S + _STOP_S
     ),
     "snag": Fault(_snag, _unsnag, End.HOME, (Code.FORCE,), True, _FORCE_S, felt=True),
     "person_leaves": Fault(
         _shift([-0.8, 0, 0], 2.5, "person", "wheelchair"),
         _put_back,
         End.HOME,
-        (*_MOVED, Code.FORCE),
-        None,
+        _SEEN_OR_FELT,
+        False,
         0.4 + _SEEN_S + _STOP_S,
     ),
     "carer_steps_in": Fault(_carer_steps_in, _put_back, End.HOME, _MOVED, False, 0.5 + _SEEN_S + _STOP_S),
