@@ -8,7 +8,7 @@ from bench import scene
 from scratch_assist.arm import HOME
 from scratch_assist.behaviour import Status
 from scratch_assist.errors import Cause, Code
-from scratch_sim import trials
+from scratch_sim import faults, trials
 from scratch_sim.physics import Truth
 from scratch_sim.report import report
 from scratch_sim.sitter import Sitter
@@ -68,6 +68,30 @@ def test_a_run_that_broke_off_keeps_its_results_and_resumes_with_the_rest(monkey
     assert launched.count(5) == 1
     parts = [entry["part"] for entry in json.loads((tmp_path / "trials.json").read_text())]
     assert parts == ["head", "torso", "left_upper_arm"]
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "words"),
+    [
+        (trials, "--out new --part elbow", "no part elbow"),
+        (trials, "--out new --count 0", "--count"),
+        (trials, "--out new --method guess", "'guess' is not one of"),
+        (trials, "--out file/trials", "Not a directory"),
+        (trials, "--count 1", "--out"),
+        (faults, "--out new snog.*", "No drill matches"),
+        (faults, "--out file snag.*", "File exists"),
+    ],
+)
+def test_a_bad_command_line_ends_with_one_line(monkeypatch, capsys, tmp_path, command, arguments, words):
+    (tmp_path / "file").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["command", *arguments.split()])
+    with pytest.raises(SystemExit) as end:
+        command.main()
+    (line,) = (capsys.readouterr().err or end.value.code).splitlines()
+    assert end.value.code
+    assert words in line
+    assert not (tmp_path / "new").exists()
 
 
 def test_the_report_counts_failures_beside_the_papers_and_says_how_to_replay_them():

@@ -1,18 +1,20 @@
 """The node as a process."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from rclpy.qos import DurabilityPolicy, QoSProfile
+import rclpy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from sounds import ORDERS, recorded, scene
 from std_msgs.msg import Header, String
 from upconv_interfaces.msg import Audio, Command, Dialogue
 
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+from speech_node.node import SpeechNode
+from upconv_ros.qos import LATCHED
 
 
 @pytest.fixture
@@ -21,6 +23,28 @@ def start_node(start, tmp_path):
     path = f"{Path(__file__).with_name('fake_devices')}:{os.environ['PYTHONPATH']}"
     env = os.environ | {"PYTHONPATH": path, "FAKE_DEVICES": str(tmp_path)}
     return lambda *settings: start("speech_node", "--ros-args", *(x for s in settings for x in ("-p", s)), env=env)
+
+
+def test_its_topics_and_parameters_are_as_documented(root):
+    section = (root / "docs/speech.md").read_text().partition("## Topics and parameters")[2].partition("\n## ")[0]
+    rclpy.init(args=["--ros-args", "-p", "source:=topic", "-p", "aloud:=false"])
+    try:
+        node = SpeechNode()
+        topics = {
+            (topic.topic_name.replace("/speech_node/", "~/").lstrip("/"), topic.msg_type.__name__, direction)
+            for direction, ends in (("in", node.subscriptions), ("out", node.publishers))
+            for topic in ends
+            if topic.topic_name != "/parameter_events"
+        }
+        parameters = node.get_parameters_by_prefix("").keys() - {"start_type_description_service"}
+        node.destroy_node()
+    finally:
+        rclpy.shutdown()
+    rows = [
+        set(re.findall(r"^\| `(.*?)` \| (?:`(\w+)`.*? \| (in|out) \|)?", t, re.M)) for t in section.split("Parameter")
+    ]
+    assert rows[0] == topics
+    assert {name for name, _, _ in rows[1]} == parameters
 
 
 def test_topic_audio_gives_commands_and_heartbeats_in_its_own_time(start_node, probe):

@@ -20,6 +20,7 @@ from speech_node.features import RATE_HZ, STEP_S
 from speech_node.listener import Listener
 from speech_node.sources import Microphone, Playback
 from speech_node.vocabulary import DEFAULT_WORDS, Vocabulary
+from upconv_ros.parameters import declare
 from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
 
@@ -30,9 +31,11 @@ AUDIO_QUEUE = 1000
 class SpeechNode(Node):
     def __init__(self) -> None:
         super().__init__("speech_node")
-        source = self._setting("source", "microphone")
-        self._listener = Listener(Vocabulary.load(Path(self._setting("words", "") or DEFAULT_WORDS).expanduser()))
-        self._speaker = self._find_speaker() if self.declare_parameter("aloud", True).value else None
+        source = declare(self, "source", "microphone", "microphone, topic, or a sound file.")
+        device = declare(self, "device", "", "Part of the microphone's name; empty for the system's default.")
+        words = declare(self, "words", "", "Your copy of words.yaml; empty for the built-in words.")
+        self._listener = Listener(Vocabulary.load(Path(words or DEFAULT_WORDS).expanduser()))
+        self._speaker = self._find_speaker() if declare(self, "aloud", True, "Use the speaker.") else None
         simulated = self.get_parameter("use_sim_time").value
         self._hears_itself = source == "microphone" or (source == "topic" and not simulated)
         self._convert, self._is_live = Converter(), Liveness()
@@ -47,7 +50,6 @@ class SpeechNode(Node):
         self.create_subscription(String, "text", self._on_text, 10)
 
         self._source: Microphone | Playback | None = None
-        device = self._setting("device", "")
         if source == "topic":
             self.create_subscription(msg.Audio, "audio", self._on_audio, AUDIO_QUEUE)
         elif source == "microphone":
@@ -62,9 +64,6 @@ class SpeechNode(Node):
             if device:
                 device.close()
         super().destroy_node()
-
-    def _setting(self, name: str, default: str) -> str:
-        return str(self.declare_parameter(name, default).value)
 
     def _find_speaker(self) -> speaker.Speaker | None:
         try:
