@@ -89,23 +89,29 @@ def probe():
     probe.close()
 
 
-@pytest.fixture
-def watch_network(tmp_path):
-    """watch_network(*command) runs a command, with `CI` unset, where a network seems to be but leads nowhere.
-
-    It returns the CompletedProcess, with text output and with `packets`: a line for each packet that would have left.
-    """
+@pytest.fixture(scope="session")
+def namespaces():
+    """The start of a command line that runs the rest in a network namespace of its own."""
     isolate = ["unshare", "--map-root-user", "--net"]
     if not (shutil.which("unshare") and shutil.which("ip")):
         pytest.skip("needs the unshare and ip commands")
     trial = subprocess.run([*isolate, "ip", "link", "add", "type", "veth"], capture_output=True, text=True)
     if trial.returncode:
         pytest.skip(f"needs a network namespace of its own: {trial.stderr.strip()}")
+    return isolate
+
+
+@pytest.fixture
+def watch_network(namespaces, tmp_path):
+    """watch_network(*command) runs a command, with `CI` unset, where a network seems to be but leads nowhere.
+
+    It returns the CompletedProcess, with text output and with `packets`: a line for each packet that would have left.
+    """
 
     def watch(*command, timeout=5 * PATIENCE_S, env=os.environ, **options):
         report, watcher = tmp_path / "packets.json", Path(__file__).with_name("standalone") / "network_watcher.py"
         result = subprocess.run(
-            [*isolate, sys.executable, watcher, report, *map(str, command)],
+            [*namespaces, sys.executable, watcher, report, *map(str, command)],
             env={name: value for name, value in env.items() if name != "CI"},
             capture_output=True,
             text=True,

@@ -62,14 +62,11 @@ class Display:
         if not (guard and self._markers.get_subscription_count()):
             return
         cause = guard.cause if guard.latched else status.cause
-        words = status.phase.capitalize(), status.part and spoken(status.part), cause.reason, f"{guard.force_n:.1f} N"
+        words = status.phase.capitalize(), status.part and spoken(status.part), cause.reason, f"{guard.force_n:.1f}N"
         alarming = guard.latched or guard.force_n > limits.BAND_N[1]
         caption = Marker(header=_HEADER, ns="status", type=Marker.TEXT_VIEW_FACING, pose=Pose(position=_CAPTION_AT))
-        caption.text, caption.scale.z, caption.color = (
-            "\n".join(filter(None, words)),
-            0.07,
-            _RED if alarming else _WHITE,
-        )
+        caption.text = "\n".join(filter(None, words)).replace(" ", "_")  # RViz draws a space half a metre wide
+        caption.scale.z, caption.color = 0.07, _RED if alarming else _WHITE
         arrow = Marker(header=_HEADER, ns="force", type=Marker.ARROW, action=Marker.DELETE)
         if guard.press_n > limits.BAND_N[0] / 2:
             tip, direction = self._arm.tip(guard.q)

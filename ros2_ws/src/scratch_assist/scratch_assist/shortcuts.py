@@ -21,12 +21,10 @@ def simple_path(
     return next(free, None)
 
 
-def shortened(arm: Arm, path: np.ndarray, blocked: Blocked, rng: np.random.Generator) -> np.ndarray:
-    """With no corner that a simple path or a straight leg can skip. Empty if the path is blocked after all."""
-    if (simple := simple_path(arm, path[0], path[-1], blocked, rng)) is not None:
-        return simple
-    kept = [0]
-    while (here := kept[-1]) < len(path) - 1:
+def without_needless_corners(path: np.ndarray, blocked: Blocked) -> np.ndarray:
+    """Empty if the path is, or if it is blocked after all."""
+    kept = [0][: len(path)]
+    while kept and (here := kept[-1]) < len(path) - 1:
         farthest = next((i for i in range(len(path) - 1, here, -1) if not blocked(path[here], path[i])), None)
         if farthest is None:
             return path[:0]
