@@ -170,12 +170,12 @@ def test_a_force_ends_the_advance_within_50_ms_exactly_if_it_breaks_a_limit(forc
         assert (np.diff(depths_m(rig.poses[-4:])).max() <= 1e-6) == (excess_n > 0)  # from 40 ms after it is felt
 
 
-@pytest.mark.parametrize(("rise_n_per_tick", "jerk"), [(0.3, False), (0.5, True)])
-def test_a_press_that_rises_quickly_within_the_band_is_a_jerk(rise_n_per_tick, jerk):
+@pytest.mark.parametrize(("presses_n", "jerk"), [([1.8, 2.1, 2.4], False), ([3, 1.5], False), ([2, 2.5], True)])
+def test_a_press_that_keeps_rising_quickly_within_the_band_is_a_jerk(presses_n, jerk):
     rig = Rig()
     rig.order(near_skin=True)
     rig.run(25)
-    for press_n in [1.5] * 4 + [1.5 + rise_n_per_tick * tick for tick in range(1, 5)]:
+    for press_n in [1.5] * 4 + presses_n:
         rig.force_n[2] = -press_n
         rig.run(1)
     assert (rig.guard.latched, "suddenly" in rig.report.cause.reason) == (jerk, jerk)

@@ -25,7 +25,7 @@ class WristForce:
         self._arm, self._weight_n = arm, (hardware.tool_mass_kg or arm.tool_mass_kg) * _GRAVITY_M_S2
         self._sensor_to_tool = Rotation.from_euler("z", hardware.sensor_yaw_deg, degrees=True).as_matrix()
         self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=50)
-        self._presses_n: deque[tuple[float, float]] = deque(maxlen=200)
+        self._presses_n: deque[tuple[float, float]] = deque([(0.0, 0.0)], maxlen=200)
         self._weightless_n = self._zero_n = self._bias_n = np.zeros(3)
 
     def update(self, stamp_s: float, reading_n: np.ndarray, q: np.ndarray, resting: bool) -> None:
@@ -62,7 +62,7 @@ class WristForce:
             return f"the force reached {self.size_n:.1f} N"
         if not near_skin:
             return "the tool bumped into something" if self.size_n > limits.BUMP_N else ""
-        if _LANDED_N < self._presses_n[0][1] < self.press_n - limits.JERK_N:
+        if self._jerked:
             return "something pushed suddenly against the tool"
         snagged = np.linalg.norm(self._force_n[:2]) > limits.SNAG_SIDEWAYS_N or self.press_n < -limits.SNAG_PULL_N
         return "the tip snagged" if snagged else ""
@@ -70,6 +70,12 @@ class WristForce:
     @property
     def _force_n(self) -> np.ndarray:
         return np.asarray(self._weightless_n - self._bias_n)
+
+    @property
+    def _jerked(self) -> bool:
+        """The rise must have begun by the middle of its time, or it is only a knock as the tip crosses a ridge."""
+        first_n, middle_n, last_n = (self._presses_n[i][1] for i in (0, len(self._presses_n) // 2, -1))
+        return first_n > _LANDED_N and middle_n > first_n + limits.JERK_N / 4 and last_n > first_n + limits.JERK_N
 
     @property
     def _within_drift(self) -> bool:

@@ -43,6 +43,7 @@ from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
 from upconv_ros.spin import run_node
 
+_IDLE_POLL_S = 0.25
 _LAGS_S = {
     "guard": 0.0,
     "behaviour": 2 * TICK_S,
@@ -94,7 +95,7 @@ class SimulatorNode(Node):
         self._status, self._planner, self._forces = Status(), "", list[tuple[float, float]]()
         self._overlay: np.ndarray | None = None
         self._caught_up = self.create_guard_condition(self._advance)
-        self.create_timer(TICK_S, self._advance)
+        self._timer = self.create_timer(TICK_S, self._advance)
         wiring.drop_qos_warnings(self)
 
     def wind_down(self) -> bool:
@@ -168,6 +169,8 @@ class SimulatorNode(Node):
         hurry = (self._out or self._ending) and self._status.phase not in (Phase.STARTING, Phase.PLANNING)
         if not self._pace.may_advance(self._simulation.time_s, 0 if hurry else 0.9 * TICK_S):
             return
+        led = hurry and self._judging  # then the guard's answer brings on each tick, and polling would only cost time
+        self._timer.timer_period_ns = round(1e9 * (_IDLE_POLL_S if led else TICK_S))
         tick = self._simulation.tick()
         self._publish(tick)
         self._server.tick()

@@ -13,7 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from upconv.errors import UpconvError, one_line
 
-SIGNAL_CHECK_S = 0.05
+SIGNAL_CHECK_S = 0.2
 
 
 def run_node(factory: Callable[[], Node]) -> None:
