@@ -1,6 +1,8 @@
 """Against programs that only a full ROS 2 has. Each test is skipped where its program is missing."""
 
 import json
+import os
+import signal
 import subprocess
 from importlib.util import find_spec
 
@@ -95,14 +97,17 @@ def test_ros2_launch_describes_every_argument(package, file):
         ("scratch_assist demo.launch.py prat:=head", "there is no argument 'prat'"),
         ("scratch_assist demo.launch.py planner:=ompl", "planner"),
         ("upconv_ros iiwa.launch.py", "config"),
-        ("upconv_ros iiwa.launch.py config:=absent.yaml", "absent.yaml: No such file"),
+        ("upconv_ros zed.launch.py model:=absent.onnx", "absent.onnx"),
+        ("road_seg_node kitti_replay.launch.py rate:=fast", "fast"),
         ("road_seg_node kitti_replay.launch.py drive:=absent", "absent"),
     ],
 )
-def test_ros2_launch_fails_on_a_bad_argument_and_names_it(arguments, cause):
-    launch = ros2("launch", *arguments.split())
-    assert launch.returncode == 1
-    assert cause in launch.stdout and "Traceback" not in launch.stdout + launch.stderr
+def test_ros2_launch_fails_on_a_bad_argument_names_it_and_leaves_no_process(start, arguments, cause):
+    launch = start("ros2", "launch", *arguments.split(), stdin=subprocess.DEVNULL)
+    assert launch.finish() == 1
+    assert cause in launch.output and "Traceback" not in launch.output
+    with pytest.raises(ProcessLookupError):
+        os.killpg(launch.pid, signal.SIGKILL)
 
 
 @needs("ros2launch")

@@ -14,6 +14,7 @@ from upconv_interfaces import action, msg
 from scratch_assist import wiring
 from scratch_assist.arm import HOME, at_home
 from scratch_assist.errors import Code
+from scratch_assist.planners import installed
 
 
 def descendants(process):
@@ -22,7 +23,7 @@ def descendants(process):
 
 def check_demo(out, output):
     result = json.loads((out / "result.json").read_text())
-    assert (result["seed"], result["part"], result["planner"]) == (3, "left_lower_arm", "roboplan")
+    assert (result["seed"], result["part"], result["planner"]) == (3, "left_lower_arm", installed()[0])
     assert result["outcome"] == "success", output
     assert 1 < result["peak_force_n"] < 5
     assert result["contact_s"] >= 2

@@ -1,5 +1,6 @@
 """What every X.launch.py does under the real `ros2 launch`: it includes X.launch.yaml."""
 
+import asyncio
 import signal
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from launch.event_handlers import OnProcessExit, OnProcessStart
 from launch.events import Shutdown
 from launch.events.process import ProcessExited
 from launch.launch_description_sources import get_launch_description_from_frontend_launch_file
+from launch.utilities import visit_all_entities_and_collect_futures
 
 from launch import Event, EventHandler, LaunchContext, LaunchDescription
 
@@ -24,14 +26,24 @@ def include_yaml(python_file: str) -> LaunchDescription:
     scenario = get_launch_description_from_frontend_launch_file(str(Path(python_file).with_suffix(".yaml")))
     if Path(python_file).name not in (Path(word).name for word in sys.argv):
         return scenario
-    check = OpaqueFunction(function=_refuse_unknown_arguments, args=[scenario])
-    return LaunchDescription([check, *_Outcome().handlers(), scenario])
+    return _Strict([*_Outcome().handlers(), scenario])
 
 
-def _refuse_unknown_arguments(context: LaunchContext, scenario: LaunchDescription) -> None:
-    known = [argument.name for argument in scenario.get_launch_arguments()]
-    if unknown := {word.partition(":=")[0] for word in context.argv} - {*known, *_LAUNCH_S_OWN}:
-        raise RuntimeError(f"there is no argument '{min(unknown)}'; use {', '.join(known)}")
+class _Strict(LaunchDescription):
+    def visit(self, context: LaunchContext) -> None:
+        """Starts every process or none: after an error, launch would leave behind those that came before it."""
+        known = [argument.name for argument in self.get_launch_arguments()]
+        if unknown := {word.partition(":=")[0] for word in context.argv} - {*known, *_LAUNCH_S_OWN}:
+            raise RuntimeError(f"there is no argument '{min(unknown)}'; use {', '.join(known)}")
+        earlier = asyncio.all_tasks(context.asyncio_loop)
+        try:
+            futures = visit_all_entities_and_collect_futures(LaunchDescription(self.entities), context)
+        except Exception:
+            for start in asyncio.all_tasks(context.asyncio_loop) - earlier:
+                start.cancel()
+            raise
+        for _, future in futures:
+            context.add_completion_future(future)
 
 
 class _AllEnded(Event):

@@ -33,7 +33,7 @@ from upconv_ros.player import GROUND_FRAME
 from upconv_ros.transforms import to_transform
 from upconv_tests import bags
 
-_SEED, _FRAMES = 3, 3
+_SEED, _FRAMES = 0, 3
 
 
 def record_cell(out: Path) -> None:

@@ -3,15 +3,15 @@ rosbag2_bagfile_information:
   compression_mode: ''
   custom_data: null
   duration:
-    nanoseconds: 3780000000
+    nanoseconds: 3880000000
   files:
   - duration:
-      nanoseconds: 3780000000
-    message_count: 418
+      nanoseconds: 3880000000
+    message_count: 429
     path: spoken_order.mcap
     starting_time:
       nanoseconds_since_epoch: 40000000
-  message_count: 418
+  message_count: 429
   relative_file_paths:
   - spoken_order.mcap
   ros_distro: rosbags
@@ -19,7 +19,7 @@ rosbag2_bagfile_information:
     nanoseconds_since_epoch: 40000000
   storage_identifier: mcap
   topics_with_message_count:
-  - message_count: 190
+  - message_count: 195
     topic_metadata:
       name: /lbr/joint_states
       offered_qos_profiles: ''
@@ -27,7 +27,7 @@ rosbag2_bagfile_information:
       type: sensor_msgs/msg/JointState
       type_description_hash: 
         RIHS01_a13ee3a330e346c9d87b5aa18d24e11690752bd33a0350f11c5882bc9179260e
-  - message_count: 190
+  - message_count: 195
     topic_metadata:
       name: /lbr/wrist/wrench
       offered_qos_profiles: ''
@@ -35,7 +35,7 @@ rosbag2_bagfile_information:
       type: geometry_msgs/msg/WrenchStamped
       type_description_hash: 
         RIHS01_8dc3deaf06b2ab281f9f9a742a8961c328ca7cec16e3fd6586d3a5c83fa78f77
-  - message_count: 38
+  - message_count: 39
     topic_metadata:
       name: /audio
       offered_qos_profiles: ''
