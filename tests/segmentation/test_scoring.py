@@ -119,8 +119,8 @@ def test_kitti_is_scored_by_ground_area(tmp_path):
 @pytest.mark.parametrize(
     ("model", "dataset", "moved", "measure", "floor"),
     [
-        ("parts", "freiburg_sitting", False, "mean_iou", 68),
-        ("parts", "freiburg_sitting", True, "mean_iou", 62),
+        ("parts", "freiburg_sitting", False, "mean_iou", 70),
+        ("parts", "freiburg_sitting", True, "mean_iou", 69),
         ("road", "kitti_road", False, "max_f", 94),
         ("road", "camvid", False, "mean_iou", 93),
         ("scene", "kitti_semantics", False, "mean_iou_11", 49),

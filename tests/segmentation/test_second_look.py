@@ -61,6 +61,28 @@ def test_a_distant_thing_is_seen_in_more_detail_for_no_more_pixels():
     assert np.prod(network.shapes, axis=1).sum() == pytest.approx(448 * 352, rel=0.05)
 
 
+class UprightPeople:
+    """Finds a red torso and green legs, but tells left leg from right only in someone who is upright."""
+
+    classes = ("background", "torso", "left_upper_leg", "right_upper_leg")
+
+    def __call__(self, batch):
+        small = cv2.resize(batch[0], None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        torso, legs = (small[..., :2] > 200).transpose(2, 0, 1)
+        (torso_row, _), (legs_row, middle) = (np.argwhere(mask).mean(0) for mask in (torso, legs))
+        is_left = (np.arange(legs.shape[1]) > middle) | (legs_row < torso_row + 3)
+        return [np.float32([[~(torso | legs), torso, legs & is_left, legs & ~is_left]])]
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_someone_who_lies_any_way_round_gets_the_sides_of_someone_upright(turns):
+    rgb = np.zeros((480, 640, 3), np.uint8)
+    rgb[100:240, 150:250, 0] = rgb[240:400, 150:250, 1] = 255
+    segmenter = Segmenter(UprightPeople(), ModelInfo(UprightPeople.classes, (448, 352), (288, 320)))
+    labels = np.rot90(segmenter(np.rot90(rgb, turns)).labels, -turns)
+    assert [labels[170, 200], labels[320, 225], labels[320, 175]] == [1, 2, 3]
+
+
 def test_a_speck_is_kept_but_does_not_widen_the_window():
     result = Segmenter(RedThings(), TWO_LOOKS)(with_discs((640, 480), (120, 240, 90), (600, 60, 10)))
     assert result.window.corners[1, 0] < 0.5

@@ -43,6 +43,17 @@ def test_a_model_trained_on_a_folder_exports_and_scores_well_on_it(trained, fold
     assert iou(trained / "hands.onnx", folder / "hands", tmp_path) > 70
 
 
+def test_an_export_can_hold_the_mean_of_two_models_weights(trained, tmp_path):
+    checkpoint = Checkpoint.load(trained / "checkpoint.pt")
+    bias = checkpoint.averaged_weights["classifier.bias"].clone()
+    checkpoint.averaged_weights["classifier.bias"] += 2
+    checkpoint.save(tmp_path / "moved.pt")
+    upconv("export", tmp_path / "moved.pt", "--average-with", trained / "hands.onnx", "--out", tmp_path / "mean.onnx")
+    torch.testing.assert_close(open_trained(tmp_path / "mean.onnx").weights["classifier.bias"], bias + 1)
+    with pytest.raises(UpconvError, match="other classes"):
+        upconv("export", tmp_path / "moved.pt", "--average-with", "road", "--out", tmp_path / "mean.onnx")
+
+
 def test_tensorboard_gets_a_falling_loss_and_sample_pictures(trained):
     assert tensorboard.default.get_plugins()  # some releases of the viewer cannot start with a current setuptools
     events = EventAccumulator(str(trained)).Reload()

@@ -44,12 +44,18 @@ def finetune(
     export(loop.train(finetuning_config(model, folder, steps), Path(), out.with_suffix(".run"), model), out)
 
 
-def export(checkpoint: Annotated[Path, typer.Argument(help="From `upconv train`.")], out: OnnxFile) -> None:
+def export(
+    checkpoint: Annotated[Path, typer.Argument(help="From `upconv train`.")],
+    out: OnnxFile,
+    average_with: Annotated[
+        list[str] | None, typer.Option(help="An earlier stage's model or checkpoint, to average the weights with.")
+    ] = None,
+) -> None:
     """Turn a checkpoint into a model file, and check it against torch."""
     _need_training_extra()
     from upconv.training.export import export as export_checkpoint
 
-    difference = export_checkpoint(checkpoint, out)
+    difference = export_checkpoint(checkpoint, out, average_with or ())
     print(f"{out}: {out.stat().st_size / 1e6:.1f} MB, outputs within {difference:.0e} of torch's")
 
 
