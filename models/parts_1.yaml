@@ -1,4 +1,4 @@
-# The shipped parts model, stage 1 of 5: photographs, in small crops. models/parts.md gives the commands.
+# The shipped parts model, stage 1 of 6: photographs, in small crops. models/parts.md gives the commands.
 classes: parts
 input_size: [416, 320]
 crop_size: [192, 192]

@@ -1,4 +1,4 @@
-# The shipped parts model, stage 2 of 5: rendered people join, and teach the sides from every viewpoint.
+# The shipped parts model, stage 2 of 6: rendered people join, and teach the sides from every viewpoint.
 classes: parts
 input_size: [416, 320]
 crop_size: [224, 224]

@@ -1,4 +1,4 @@
-# The shipped parts model, stage 3 of 5: larger crops, and joints that teach the sides in photographs.
+# The shipped parts model, stage 3 of 6: larger crops, and joints that teach the sides in photographs.
 classes: parts
 input_size: [416, 320]
 crop_size: [256, 256]

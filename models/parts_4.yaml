@@ -1,4 +1,4 @@
-# The shipped parts model, stage 4 of 5: limbs must change side in a mirror, also where labels give no side.
+# The shipped parts model, stage 4 of 6: limbs must change side in a mirror, also where labels give no side.
 classes: parts
 input_size: [416, 320]
 crop_size: [256, 256]

@@ -1,4 +1,4 @@
-# The shipped parts model, stage 5 of 5: sides lifted from joints, people from all round, and rooms with nobody in them.
+# The shipped parts model, stage 5 of 6: sides lifted from joints, people from all round, and rooms with nobody in them.
 extends: parts_3.yaml
 input_size: [448, 352]
 sources:

@@ -1,4 +1,4 @@
-# The shipped scene model. KITTI Road's stereo pairs teach the depth. models/scene.md gives the commands.
+# The shipped scene model, stage 1 of 3. KITTI Road's stereo pairs teach the depth. models/scene.md gives the commands.
 extends: road.yaml
 classes: scene
 input_size: [960, 288]
