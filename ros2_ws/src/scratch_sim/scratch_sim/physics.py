@@ -86,6 +86,7 @@ class Physics:
         self._frames: dict[str, gazebo.Frame] = {}
         self._last: Truth | None = None
         self._skipped_s = self._stirred_s = 0.0
+        self._watched = watched
         for view in views:
             self._gazebo.next_frame(view)  # the first one is black
 
@@ -115,7 +116,7 @@ class Physics:
             or controller.end_s > self.time_s
         ):
             self._stirred_s = self.time_s
-        resting = self.time_s > self._stirred_s + _SETTLING_S
+        resting = self.time_s > self._stirred_s + _SETTLING_S and not self._watched  # a window is fed by steps
         if last and resting:
             self._skipped_s += TICK_S
             q, wrench, touches = last.q, last.wrench, last.touches
