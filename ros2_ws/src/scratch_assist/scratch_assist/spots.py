@@ -22,6 +22,8 @@ _LEVEL_RAD = np.radians(8)
 """A foot's top slopes. What is more level than this is the footrest, which a dark shoe can pass its label to."""
 _DIGITS_SHARE = {"hand": 0.55, "foot": 0.35}
 """This much of the part, from its far end, is fingers or toes, between which the tip would snag."""
+_HALF_HAND_M = 0.1
+"""What lies farther from a hand's middle is seen through the gap beside the thumb."""
 _LEEWAY_M, _FROM_RIDGES_M = 0.001, 0.006
 """Hands and shoes have sharp ridges, which the depth shows rounded, so strokes on them get a wider berth."""
 _FEWEST_SPOTS, _MOST_SPOTS = 3, 60
@@ -59,6 +61,8 @@ def find_spots(
         raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
     kind = part.rpartition("_")[2]
     allowed &= own @ axis >= np.quantile(own @ axis, _DIGITS_SHARE.get(kind, 0))
+    if kind == "hand":
+        allowed &= np.linalg.norm(own - np.median(own, axis=0), axis=1) < _HALF_HAND_M
     for name, cloud in seated.clouds.items():
         if name != part:
             gap_m = max(_gap_m(part, name), _FROM_FORBIDDEN_M * (name in forbidden))
