@@ -20,15 +20,15 @@ class PlannerNode(Node):
     def __init__(self) -> None:
         super().__init__("planner")
         choice = declare_choice(self, "planner", CHOICES, "The back end; auto takes MoveIt where it is installed.")
+        self.create_service(Plan, wiring.PLAN_SERVICE, self._on_request)
+        self._heartbeat, self._beat_s = self.create_publisher(TaskStatus, wiring.PLANNER_HEARTBEAT, 10), -np.inf
+        self.create_subscription(TaskStatus, wiring.TASK_STATUS, self._echo, 1)
+        wiring.drop_qos_warnings(self)
         # MoveIt's loggers have random names, and tell of every step.
         self.get_logger().set_level(self.get_logger().get_effective_level())
         set_logger_level("", LoggingSeverity.ERROR)
         self._planner = load_planner(load_arm(), choice)
         self.get_logger().info(f"Planning with {self._planner.name}")
-        self.create_service(Plan, wiring.PLAN_SERVICE, self._on_request)
-        self._heartbeat, self._beat_s = self.create_publisher(TaskStatus, wiring.PLANNER_HEARTBEAT, 10), -np.inf
-        self.create_subscription(TaskStatus, wiring.TASK_STATUS, self._echo, 1)
-        wiring.drop_qos_warnings(self)
 
     def _echo(self, status: TaskStatus) -> None:
         """An echo shows that this process lives, and needs no clock of its own."""

@@ -6,8 +6,11 @@ import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from upconv.errors import UpconvError
+
+_CONFIG = Path(__file__).with_name("templates") / "window.config"
 
 
 @contextmanager
@@ -19,7 +22,7 @@ def gazebo_window() -> Iterator[None]:
         raise UpconvError("gui needs Gazebo's gz command, which is not on the PATH")
     # Gazebo's renderer needs X11. The command starts further processes, which end with its group.
     environment = os.environ | {"QT_QPA_PLATFORM": "xcb"}
-    with subprocess.Popen(["gz", "sim", "-g"], env=environment, process_group=0) as window:
+    with subprocess.Popen(["gz", "sim", "-g", "--gui-config", _CONFIG], env=environment, process_group=0) as window:
         try:
             yield
         finally:

@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 from launch.actions import EmitEvent, OpaqueFunction, RegisterEventHandler
+from launch.event import Event
+from launch.event_handler import EventHandler
 from launch.event_handlers import OnProcessExit, OnProcessStart
 from launch.events import Shutdown
 from launch.events.process import ProcessExited
+from launch.launch_context import LaunchContext
+from launch.launch_description import LaunchDescription
 from launch.launch_description_sources import get_launch_description_from_frontend_launch_file
 from launch.utilities import visit_all_entities_and_collect_futures
-
-from launch import Event, EventHandler, LaunchContext, LaunchDescription
 
 _LAUNCH_S_OWN = {"launch-prefix", "launch-prefix-filter", "emulate_tty", "sigterm_timeout", "sigkill_timeout"}
 
