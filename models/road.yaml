@@ -1,4 +1,4 @@
-# The shipped road model, stage 1 of 2. models/road.md gives the commands.
+# The shipped road model, stage 1 of 3. models/road.md gives the commands.
 classes: road
 input_size: [768, 224]
 crop_size: [448, 160]

@@ -1,4 +1,4 @@
-# The shipped road model, stage 2 of 2: whole widths place the ego lane, and the far road counts as it does from above.
+# The shipped road model, stage 2 of 3: whole widths place the ego lane, and the far road counts as it does from above.
 extends: road.yaml
 crop_size: [768, 160]
 sources:

@@ -121,7 +121,7 @@ def test_kitti_is_scored_by_ground_area(tmp_path):
     [
         ("parts", "freiburg_sitting", False, "mean_iou", 70),
         ("parts", "freiburg_sitting", True, "mean_iou", 69),
-        ("road", "kitti_road", False, "max_f", 94),
+        ("road", "kitti_road", False, "max_f", 94.7),
         ("road", "camvid", False, "mean_iou", 93),
         ("scene", "kitti_semantics", False, "mean_iou_11", 59),
     ],
