@@ -30,6 +30,8 @@ CLEAR_FRAME_LOSS = 0.9
 CHATTER_STRAY = 30.0
 FRAGMENT_STRAY = 10.0
 EXACT_MISFIT = 0.35
+PLAIN_YES_LOSS = 1.5
+"""At 2.2, a real speaker's "left" passes for "yes"."""
 LONE_WORD_STEPS = 70
 LONE_STOP = 0.5
 """A lone word that is not clearly anything else is "stop" from this chance on."""
@@ -102,7 +104,7 @@ def judge(heard: Sequence[Phrase], opinion: Opinion, noisy: bool) -> Hearing:
 def _is_plain_yes(opinion: Opinion) -> bool:
     """Pocketsphinx expects an order, and in some voices takes a lone "yes" for "torso". An exact fit overrules it."""
     alone = [word.phrase.meaning for word in opinion.words] == ["yes"] and opinion.stray <= CLEAR_STRAY
-    return alone and opinion.words[0].misfit <= EXACT_MISFIT and opinion.margin >= CLEAR_MARGIN_IN_NOISE
+    return alone and opinion.words[0].loss <= PLAIN_YES_LOSS and opinion.margin >= CLEAR_MARGIN_IN_NOISE
 
 
 def _is_chatter(reading: Reading, opinion: Opinion) -> bool:
