@@ -1,5 +1,6 @@
 """The launch runner, with real processes that misbehave."""
 
+import contextlib
 import json
 import os
 import signal
@@ -71,7 +72,11 @@ def launch(write, start, until):
 
 
 def survivors(runner):
-    return [each for each in runner.family if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+    def lives(process):
+        with contextlib.suppress(psutil.NoSuchProcess):  # it may end between the two questions
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return list(filter(lives, runner.family))
 
 
 def order_exit(tmp_path, name, status):
