@@ -38,7 +38,7 @@ def iou(result, rgb):
     return (found & true).sum() / (found | true).sum()
 
 
-@given(st.integers(300, 1500), st.integers(300, 900), st.floats(0, 1), st.floats(0, 1), st.floats(0.1, 0.5))
+@given(st.integers(300, 1500), st.integers(300, 900), st.floats(0, 1), st.floats(0, 1), st.floats(0.08, 0.15))
 def test_a_thing_keeps_its_place_wherever_it_is_in_a_picture_of_any_shape(width, height, across, down, share):
     rgb = with_discs((width, height), (int(across * width), int(down * height), int(share * min(width, height))))
     result = Segmenter(RedThings(), TWO_LOOKS)(rgb)
@@ -54,11 +54,10 @@ def test_the_mirrored_look_keeps_the_sides():
     assert [CLASSES[labels[300, column]] for column in (160, 240)] == ["right_hand", "left_hand"]
 
 
-def test_a_distant_thing_is_seen_in_more_detail_for_no_more_pixels():
-    rgb, network = with_discs((1280, 720), (900, 200, 30)), RedThings()
+def test_a_distant_thing_is_seen_in_more_detail():
+    rgb = with_discs((1280, 720), (900, 200, 30))
     rgb[:, 896:904] = 0  # thinner than a cell of the whole picture's grid
-    assert iou(Segmenter(network, TWO_LOOKS)(rgb), rgb) > iou(Segmenter(RedThings(), ONE_LOOK)(rgb), rgb) + 0.05
-    assert np.prod(network.shapes, axis=1).sum() == pytest.approx(448 * 352, rel=0.05)
+    assert iou(Segmenter(RedThings(), TWO_LOOKS)(rgb), rgb) > iou(Segmenter(RedThings(), ONE_LOOK)(rgb), rgb) + 0.05
 
 
 class UprightPeople:
@@ -89,9 +88,10 @@ def test_a_speck_is_kept_but_does_not_widen_the_window():
     assert result.labels[60, 600]
 
 
-def test_an_empty_picture_gets_one_look():
+@pytest.mark.parametrize("discs", [[], [(320, 240, 190)]], ids=["nothing", "something near"])
+def test_a_picture_with_nothing_small_in_it_gets_one_look(discs):
     network = RedThings()
-    assert not Segmenter(network, TWO_LOOKS)(with_discs((640, 480))).labels.any()
+    assert Segmenter(network, TWO_LOOKS)(with_discs((640, 480), *discs)).labels.any() == bool(discs)
     assert len(network.shapes) == 1
 
 

@@ -81,7 +81,7 @@ def _sample_picture(task: str, roots: dict[str, Path], split: str) -> np.ndarray
     for name, root in roots.items():
         if name in READERS:
             return read_picture(open_dataset(name, root, split).frames[0].picture)
-    if task == "parts":  # without a person there is no second look
+    if task == "parts":
         return read_picture(sample_person())
     return np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
 

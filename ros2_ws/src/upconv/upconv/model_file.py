@@ -24,16 +24,15 @@ class ModelInfo:
     input_size: tuple[int, int]
     """Width and height. A picture of another shape is scaled to about as many pixels."""
     second_look: tuple[int, int] | None = None
-    """The width and height of a closer look at what was found. Its pixels come out of `input_size`'s."""
+    """The width and height of a closer look, which is taken at what is small in the picture."""
 
     def scale_for(self, width: int, height: int) -> float:
         return math.sqrt(math.prod(self.input_size) / (width * height))
 
     def size_for(self, width: int, height: int) -> tuple[int, int]:
         """The width and height at which the network sees a whole picture."""
-        pixels = math.prod(self.input_size) - math.prod(self.second_look or (0, 0))
-        scale = math.sqrt(pixels / (width * height))
-        most_steps = pixels // SIZE_STEP**2  # bounds the work on a sliver of a picture
+        scale = self.scale_for(width, height)
+        most_steps = math.prod(self.input_size) // SIZE_STEP**2  # bounds the work on a sliver of a picture
         columns, rows = (min(max(round(side * scale / SIZE_STEP), 1), most_steps) for side in (width, height))
         return columns * SIZE_STEP, rows * SIZE_STEP
 

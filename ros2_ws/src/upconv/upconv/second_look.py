@@ -19,20 +19,31 @@ _SPECK_SHARE = 0.03  # of the largest thing found; smaller ones do not widen the
 _MARGIN_SHARE = 0.08  # of the longer side of what was found, all round it
 _LEAST_SIDE_SHARE = 0.25  # of the picture's longer side
 _MOST_STRETCH = 1.4  # a window that is more out of shape than this is padded
+_LEAST_ZOOM = 1.3
 _MOST_WEIGHT = 0.8
 _PADDING_STEP_PX = 8
+_ALONE_SHARE = 0.7  # of all that was found, for one body to decide which way is up
 _LEAST_LEG_SHARE = 0.15  # of a body, for its legs to tell which way up it is
 
 
-def look_again(first: Segmentation, rgb: np.ndarray, size: tuple[int, int], runtime: Runtime) -> Segmentation:
-    """`first` with a window over all but its background, class 0, where the network has looked at `size` pixels."""
+def look_again(
+    first: Segmentation, first_size: tuple[int, int], rgb: np.ndarray, size: tuple[int, int], runtime: Runtime
+) -> Segmentation:
+    """`first` with a window over all but its background, class 0, where the network has looked at `size` pixels.
+
+    `first` comes back as it is if that would show little more than its own `first_size` pixels did.
+    """
     count, pieces, statistics, _ = cv2.connectedComponentsWithStats((first.coarse[0] < 0.5).view(np.uint8))
     if count == 1:
         return first
     areas, grid = statistics[1:, cv2.CC_STAT_AREA], np.array(pieces.shape[::-1])
     boxes = statistics[1:, :4][areas >= _SPECK_SHARE * areas.max()]
-    turns = _quarter_turns(first, pieces, 1 + areas.argmax()) if areas.max() > 0.7 * areas.sum() else 0
+    alone = areas.max() > _ALONE_SHARE * areas.sum()
+    turns = _quarter_turns(first, pieces, 1 + areas.argmax()) if alone else 0
     cells = _window_cells(boxes, grid, first.size / grid, (size[0] / size[1]) ** (-1 if turns % 2 else 1))
+    share = (cells[1] - cells[0]) / grid
+    if not turns and (size / (share * first_size)).min() < _LEAST_ZOOM:
+        return first
     (left, top), (right, bottom) = np.rint(cells * first.size / grid).astype(int)
     if left == right or top == bottom:
         return first
@@ -40,7 +51,7 @@ def look_again(first: Segmentation, rgb: np.ndarray, size: tuple[int, int], runt
 
     (left, top), (right, bottom) = cells
     if not turns:
-        weight = min(1 / (1 + np.prod((cells[1] - cells[0]) / grid)), _MOST_WEIGHT)  # each look counts by its pixels
+        weight = min(1 / (1 + share.prod()), _MOST_WEIGHT)  # the closer it is, the more it counts
         for plane, earlier in zip(closer, first.coarse[:, top:bottom, left:right], strict=True):
             cv2.addWeighted(plane, weight, cv2.resize(earlier, plane.shape[::-1]), 1 - weight, 0, dst=plane)
     around = first.coarse.copy()  # emptied where the window covers it, so that no time goes on enlarging that twice
@@ -51,11 +62,12 @@ def look_again(first: Segmentation, rgb: np.ndarray, size: tuple[int, int], runt
 
 def _quarter_turns(first: Segmentation, pieces: np.ndarray, body: int) -> int:
     """Anticlockwise, to bring one body's head and torso above its legs."""
-    cells = np.flatnonzero(pieces == body)
-    upper, legs = _halves(first.classes) @ first.coarse.reshape(len(first.classes), -1).take(cells, 1)
-    if min(upper.mean(), legs.mean()) < _LEAST_LEG_SHARE:
+    # Sums, because a matrix product would wake BLAS's threads, which then spin on the network's cores.
+    inside = pieces == body
+    upper, legs = (cv2.moments(first.coarse[ids].sum(0) * inside) for ids in _halves(first.classes))
+    if min(upper["m00"], legs["m00"]) < _LEAST_LEG_SHARE * np.count_nonzero(inside):
         return 0
-    down, right = np.array(np.divmod(cells, pieces.shape[1])) @ (legs / legs.sum() - upper / upper.sum())
+    right, down = (legs[moment] / legs["m00"] - upper[moment] / upper["m00"] for moment in ("m10", "m01"))
     return int(np.argmax([1.5 * down, -right, -down, right]))
 
 
@@ -74,13 +86,15 @@ def _look_mirrored(
     rgb: np.ndarray, turns: int, size: tuple[int, int], runtime: Runtime, classes: tuple[str, ...]
 ) -> np.ndarray:
     """Classes×h×w probabilities that cover the picture, turned and mirrored back."""
-    order = -1 if turns % 2 else 1
-    seen = _fitted(rgb.shape[1::-1][::order], size)
-    view = cv2.flip(np.rot90(resize(rgb, seen[::order]), turns), 1)
+    seen = _fitted(np.rot90(rgb, turns).shape[1::-1], size)
+    view = cv2.flip(np.rot90(resize(rgb, (seen[1], seen[0]) if turns % 2 else seen), turns), 1)
     view = cv2.copyMakeBorder(view, 0, size[1] - seen[1], 0, size[0] - seen[0], cv2.BORDER_CONSTANT, value=(128,) * 3)
     planes = runtime(view[None])[0][0]
     columns, rows = np.maximum(np.array(planes.shape[:0:-1]) * seen // size, 1).tolist()
-    return np.ascontiguousarray(np.rot90(planes[_mirror_ids(classes), :rows, columns - 1 :: -1], -turns, (1, 2)))
+    unmirrored = np.empty((len(classes), rows, columns), np.float32)
+    for plane, index in zip(unmirrored, _mirror_ids(classes), strict=True):
+        cv2.flip(planes[index, :rows, :columns], 1, dst=plane)
+    return np.ascontiguousarray(np.rot90(unmirrored, -turns, (1, 2)))
 
 
 def _fitted(window: tuple[int, ...], size: tuple[int, int]) -> tuple[int, int]:
@@ -91,11 +105,9 @@ def _fitted(window: tuple[int, ...], size: tuple[int, int]) -> tuple[int, int]:
 
 
 @lru_cache(8)
-def _halves(classes: tuple[str, ...]) -> np.ndarray:
-    """2×classes: 1 for the head and the torso, and 1 for the legs."""
-    halves = np.zeros((2, len(classes)), np.float32)
-    halves[0, ids_within("head", classes) + ids_within("torso", classes)] = halves[1, ids_within("legs", classes)] = 1
-    return halves
+def _halves(classes: tuple[str, ...]) -> tuple[list[int], list[int]]:
+    """The ids of the head and the torso, and those of the legs."""
+    return ids_within("head", classes) + ids_within("torso", classes), ids_within("legs", classes)
 
 
 @lru_cache(8)

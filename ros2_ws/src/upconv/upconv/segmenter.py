@@ -45,4 +45,6 @@ class Segmenter:
             raise ModelError("the model's weights are damaged: it gives no probabilities")
         metres_per_pixel = depth[0][0, 0] * math.sqrt(math.prod(size) / (width * height)) if depth else None
         first = Segmentation(self.classes, coarse[0], (width, height), metres_per_pixel)
-        return look_again(first, rgb, self.info.second_look, self._runtime) if self.info.second_look else first
+        if self.info.second_look:
+            return look_again(first, size, rgb, self.info.second_look, self._runtime)
+        return first

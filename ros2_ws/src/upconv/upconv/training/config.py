@@ -1,6 +1,5 @@
 """A training run's settings, read from YAML. docs/training.md explains each key."""
 
-import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -84,8 +83,8 @@ class Config(Section):
         names = self.info.classes
         if not 2 <= len(set(names)) == len(names) < UNLABELLED:
             raise ValueError(f"classes must be 2 to {UNLABELLED - 1} different names")
-        if self.second_look and (names[0] != BACKGROUND or math.prod(self.second_look) >= math.prod(self.input_size)):
-            raise ValueError("second_look needs fewer pixels than input_size, and background as the first class")
+        if self.second_look and names[0] != BACKGROUND:
+            raise ValueError("second_look needs background as the first class")
         if unknown := {name for source in self.sources for name in source.grafted} - set(names):
             raise ValueError(f"grafted: {', '.join(sorted(unknown))} is none of the classes")
         if self.staged and self.network.architecture not in ("fcn_8s", "part_net", "fast_net"):
