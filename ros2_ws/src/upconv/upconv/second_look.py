@@ -15,6 +15,7 @@ from upconv.scaling import resize
 from upconv.segmentation import Segmentation, Window
 from upconv.taxonomy import ids_within, mirrored
 
+_LEAST_AREA_SHARE = 0.0025  # of the picture; a smaller fleck, once enlarged, is often taken for a limb
 _SPECK_SHARE = 0.03  # of the largest thing found; smaller ones do not widen the window
 _MARGIN_SHARE = 0.08  # of the longer side of what was found, all round it
 _LEAST_SIDE_SHARE = 0.25  # of the picture's longer side
@@ -33,10 +34,10 @@ def look_again(
 
     `first` comes back as it is if that would show little more than its own `first_size` pixels did.
     """
-    count, pieces, statistics, _ = cv2.connectedComponentsWithStats((first.coarse[0] < 0.5).view(np.uint8))
-    if count == 1:
-        return first
+    _, pieces, statistics, _ = cv2.connectedComponentsWithStats((first.coarse[0] < 0.5).view(np.uint8))
     areas, grid = statistics[1:, cv2.CC_STAT_AREA], np.array(pieces.shape[::-1])
+    if areas.max(initial=0) < _LEAST_AREA_SHARE * pieces.size:
+        return first
     boxes = statistics[1:, :4][areas >= _SPECK_SHARE * areas.max()]
     alone = areas.max() > _ALONE_SHARE * areas.sum()
     turns = _quarter_turns(first, pieces, 1 + areas.argmax()) if alone else 0
