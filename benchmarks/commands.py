@@ -2,7 +2,7 @@
 
 ./run python benchmarks/commands.py DATA [JOB ...]
 
-It prints the rows of the table in docs/results.md.
+It prints a row for each job and size.
 """
 
 import itertools
