@@ -55,9 +55,9 @@ def test_the_mirrored_look_keeps_the_sides():
 
 
 def test_a_distant_thing_is_seen_in_more_detail():
-    rgb = with_discs((1280, 720), (900, 200, 32))
-    rgb[:, 896:904] = 0  # thinner than a cell of the whole picture's grid
-    assert iou(Segmenter(RedThings(), TWO_LOOKS)(rgb), rgb) > iou(Segmenter(RedThings(), ONE_LOOK)(rgb), rgb) + 0.03
+    rgb = with_discs((1280, 720), (900, 200, 60))
+    rgb[:220, np.arange(1280) % 20 < 6] = 0  # gaps thinner than a cell of the whole picture's grid
+    assert iou(Segmenter(RedThings(), TWO_LOOKS)(rgb), rgb) > iou(Segmenter(RedThings(), ONE_LOOK)(rgb), rgb) + 0.05
 
 
 class UprightPeople:
