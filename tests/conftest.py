@@ -35,6 +35,17 @@ def root():
 
 
 @pytest.fixture(scope="session")
+def doc_rows(root):
+    """doc_rows(page, heading) gives the cells of each table row under that heading that begins with a name."""
+
+    def rows(page, heading):
+        section = (root / "docs" / page).read_text().partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+        return [[cell.strip() for cell in line.split("|")[1:-1]] for line in section.splitlines() if line[:3] == "| `"]
+
+    return rows
+
+
+@pytest.fixture(scope="session")
 def until():
     """until(condition) waits for a true value and returns it."""
     return probing.until
