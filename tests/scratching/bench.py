@@ -122,8 +122,10 @@ class PlainPhysics:
         distance_m, nearest = tree.query(centre, eps=0.02, distance_upper_bound=0.17)
         if np.isinf(distance_m):
             return np.inf
-        inside = distance_m < 0.06 and (centre - tree.data[nearest]) @ normals[nearest] < 0
-        return (-distance_m if inside else distance_m) - TIP_RADIUS_M
+        height_m = (centre - tree.data[nearest]) @ normals[nearest]
+        if distance_m < 0.006:  # so near, the gaps between the points would be felt
+            return height_m - TIP_RADIUS_M
+        return (-distance_m if distance_m < 0.06 and height_m < 0 else distance_m) - TIP_RADIUS_M
 
     def _due_frame(self, q, places_m):
         if self.time_s < self._shot_s + FRAME_S - TICK_S:

@@ -13,6 +13,7 @@ from scratch_sim.controller import Trajectory, objection
 from scratch_sim.gazebo import Touch
 from scratch_sim.people.pose import AHEAD
 from scratch_sim.referee import judge
+from scratch_sim.truth import PartFinder
 from upconv.taxonomy import PARTS
 
 PART = "left_upper_leg"
@@ -69,6 +70,16 @@ def test_a_poor_scratch_falls_short(changes, home, words):
 def test_a_touch_in_the_wrong_place_is_unsafe(joint, offset_m, part, words):
     touches = scratch(at=scene().person.body.joints[joint] + offset_m, stroke_m=0)
     assert words in judge(scene().person.body, part, touches, home=True).harm
+
+
+def test_a_touch_counts_for_the_skin_that_it_is_on_and_not_for_what_lies_under_that():
+    thigh, finger = (
+        trimesh.creation.box([0.2] * 3),
+        trimesh.creation.icosphere(0, 0.01).apply_translation([0, 0, 0.088]),
+    )
+    mesh, parts = thigh + finger, np.repeat([PARTS.index(PART), PARTS.index("left_hand")], [8, 12])
+    body = replace(scene().person.body, vertices=mesh.vertices, faces=mesh.faces, parts=parts)
+    assert PARTS[PartFinder(body).nearest(np.array([[0, 0, 0.1]]))[0]] == PART
 
 
 def test_ten_newtons_or_a_touch_by_another_link_is_unsafe():

@@ -47,7 +47,7 @@ def test_the_arm_finds_a_way_to_each_part(part):
         if scratch.spot:
             break
         bench.step()
-    assert PARTS[PartFinder(bench.physics.body).nearest(scratch.spot.point)] == part
+    assert PARTS[PartFinder(bench.physics.body).nearest(scratch.spot.point[None])[0]] == part
 
 
 @pytest.mark.parametrize("part", ["head", "right_foot"])
@@ -58,7 +58,8 @@ def test_a_scratch_keeps_within_the_speed_and_force_limits(part):
     verdict = bench.verdict(part)
     assert (verdict.harm, verdict.shortfall) == ("", "")
     assert verdict.tilt_deg <= 25
-    assert np.median(verdict.trace_n) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
+    after_the_first_stroke_n = verdict.trace_n[len(verdict.trace_n) // 2 :]
+    assert np.median(after_the_first_stroke_n) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
 
     tips = ARM.tip(np.array([truth.q for truth in bench.log]))[0]
     speeds, from_skin_m = np.linalg.norm(np.diff(tips, axis=0), axis=1) / limits.KNOT_S, np.array(bench.from_skin_m[1:])

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 import pytest
-from bench import ARM, CROSSED_SEED, Bench, scene
+from bench import ARM, CROSSED_SEED, Bench, scene, skin, surface
+from scipy.spatial import KDTree
 
 from scratch_assist import limits
 from scratch_assist.approach import approaches
@@ -13,11 +14,15 @@ from scratch_assist.arm import HOME
 from scratch_assist.calibration import corrected
 from scratch_assist.obstacles import Obstacles
 from scratch_assist.seated import find_seated
+from scratch_assist.sides import legs_crossed
 from scratch_assist.sight import look, steadied
 from scratch_assist.skin import HALF_STROKE_M
 from scratch_assist.space import Space
 from scratch_assist.spots import find_spots
 from scratch_sim.truth import PartFinder
+from upconv.taxonomy import PARTS
+
+LAP_SEED = 1016
 
 
 @cache
@@ -72,3 +77,38 @@ def test_several_pictures_give_finer_depth_but_what_has_moved_is_not_blurred():
     assert np.nanstd(steady_m[last.labels > 0]) < 0.8 * np.nanstd(single_m[last.labels > 0])
     nearer = replace(last, depth_m=last.depth_m - 0.1)
     assert np.nanmedian(abs(steadied([*seen[:-1], nearer]).depth_m - nearer.depth_m)) < 1e-6
+
+
+def test_what_is_held_before_a_limb_gets_no_spot_though_it_has_the_limbs_label():
+    frame = steadied(frames(0))
+    rows, _ = np.indices(frame.labels.shape)
+    thigh = frame.labels == PARTS.index("right_upper_leg")
+    held = thigh & (rows > np.quantile(rows[thigh], 0.6))
+    sight = look(ARM, corrected(ARM, replace(frame, depth_m=frame.depth_m - np.float32(0.15) * held)))
+    points = np.array([spot.point for spot in find_spots(sight, find_seated(sight), "right_upper_leg")])
+    assert view(0)[2].at(points).all()
+
+
+def test_spots_on_a_thigh_keep_clear_of_the_hand_on_it():
+    sight, seated, _ = view(LAP_SEED)
+    body = scene(LAP_SEED).person.body
+    points = [spot.point for spot in find_spots(sight, seated, "left_upper_leg")]
+    assert KDTree(body.vertices[body.of("left_hand")]).query(points)[0].min() > 0.06
+
+
+def test_a_hand_in_the_lap_lies_on_the_thigh_and_not_in_it():
+    body = scene(LAP_SEED).person.body
+    tree, normals = skin(LAP_SEED)
+    on_thigh = np.flatnonzero(surface(LAP_SEED, "person")[2][::4] == PARTS.index("left_upper_leg"))
+    hand = body.vertices[body.of("left_hand")]
+    nearest = on_thigh[KDTree(tree.data[on_thigh]).query(hand)[1]]
+    assert -0.01 < ((hand - tree.data[nearest]) * normals[nearest]).sum(axis=1).min() < 0.025
+
+
+@pytest.mark.parametrize(("lift_m", "crossed"), [(0, False), (0.1, True)])
+def test_knees_that_are_close_count_as_crossed_only_if_one_foot_hangs_higher(lift_m, crossed):
+    _, seated, _ = view(0)
+    assert not legs_crossed(seated)
+    clouds = seated.clouds | {"left_foot": seated.clouds["left_foot"] + [0, 0, lift_m]}
+    clouds["right_upper_leg"] = clouds["left_upper_leg"] - [0, 0.11, 0]
+    assert legs_crossed(replace(seated, clouds=clouds)) == crossed

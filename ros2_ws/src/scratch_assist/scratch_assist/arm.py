@@ -71,7 +71,7 @@ class Arm:
         angles = q[..., None, None]  # Rodrigues' formula: this runs too often for SciPy's overhead
         turns = np.eye(4) + np.sin(angles) * self._crosses + (1 - np.cos(angles)) * (self._crosses @ self._crosses)
         for joint in self._joints:
-            pose = poses[joint.parent] @ joint.child_to_parent
+            pose = (poses[joint.parent].reshape(-1, 4) @ joint.child_to_parent).reshape(poses[WORLD].shape)
             poses[joint.child] = pose if joint.index is None else pose @ turns[..., joint.index, :, :]
         return poses
 

@@ -53,8 +53,11 @@ class Obstacles:
         """For each row of `centres`, which places those of the arm's spheres that the mask `spheres` picks."""
         clear = (self.space.distance_m(centres) > self._room_m[spheres]).all(axis=1)
         for tree, room_m in self._wary:
-            apart_m = tree.query(centres[clear], distance_upper_bound=room_m[spheres].max())[0]
-            clear[clear] = (apart_m > room_m[spheres]).all(axis=1)
+            most_m = room_m[spheres].max()
+            near = ((centres > tree.mins - most_m) & (centres < tree.maxes + most_m)).all(axis=-1) & clear[:, None]
+            apart_m = np.full(near.shape, np.inf)
+            apart_m[near] = tree.query(centres[near], distance_upper_bound=most_m)[0]
+            clear &= (apart_m > room_m[spheres]).all(axis=1)
         return np.asarray(clear)
 
 

@@ -11,8 +11,8 @@ from scratch_assist.words import spoken
 from upconv.taxonomy import SIDES, both_sides, mirrored
 
 LEG_PARTS = both_sides("upper_leg", "lower_leg", "foot")
-_ONE_KNEE_M = 0.18
-"""Knees that together are narrower than this lie one on the other."""
+_ONE_KNEE_M, _TWO_KNEES_M = 0.18, 0.25
+"""Knees that together are narrower than the first lie one on the other. Up to the second, the feet decide."""
 _KNEE_DEPTH_M = 0.13
 _CALF_M = 0.12
 """This near to the line of the upper shin, a point may be on its calf."""
@@ -35,17 +35,15 @@ def on_its_side(seated: Seated, part: str) -> np.ndarray:
 
 
 def legs_crossed(seated: Seated) -> bool:
-    lap = _BodyAxes(seated).lap
-    return bool(np.ptp(np.quantile(_knees(lap)[:, 1], [0.02, 0.98])) < _ONE_KNEE_M)
+    to_body = _BodyAxes(seated)
+    width_m = np.ptp(np.quantile(_knees(to_body.lap)[:, 1], [0.02, 0.98]))
+    return bool(width_m < (_TWO_KNEES_M if _uneven_feet(seated, to_body) else _ONE_KNEE_M))
 
 
 def disentangled(sight: Sight, seated: Seated, part: str) -> Seated:
     """Crossed legs with their sides taken from their shape: the upper leg's foot hangs high, on the far side."""
     to_body = _BodyAxes(seated)
-    clouds = [to_body(cloud) for name, cloud in seated.clouds.items() if name.endswith("foot")]
-    clouds.sort(key=lambda cloud: -np.quantile(cloud[:, 2], 0.1))
-    feet, soles_m = [np.median(cloud, axis=0) for cloud in clouds], [np.quantile(cloud[:, 2], 0.1) for cloud in clouds]
-    if len(feet) < 2 or soles_m[0] - soles_m[1] < 0.03 or abs(feet[0][1] - feet[1][1]) < 0.08:
+    if not (feet := _uneven_feet(seated, to_body)):
         raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
     leftwards = np.sign(feet[1][1] - feet[0][1])
     upper, lower = SIDES if leftwards > 0 else SIDES[::-1]
@@ -86,6 +84,14 @@ class _BodyAxes:
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return np.asarray((points - self._trunk) @ self._axes)
+
+
+def _uneven_feet(seated: Seated, to_body: _BodyAxes) -> list[np.ndarray]:
+    """The middles of the high foot and the low one, if one hangs higher and they are apart."""
+    clouds = [to_body(cloud) for name, cloud in seated.clouds.items() if name.endswith("foot")]
+    clouds.sort(key=lambda cloud: -np.quantile(cloud[:, 2], 0.1))
+    feet, soles_m = [np.median(cloud, axis=0) for cloud in clouds], [np.quantile(cloud[:, 2], 0.1) for cloud in clouds]
+    return feet if len(feet) == 2 and soles_m[0] - soles_m[1] >= 0.03 and abs(feet[0][1] - feet[1][1]) >= 0.08 else []
 
 
 def _knees(lap: np.ndarray) -> np.ndarray:

@@ -28,8 +28,11 @@ _LEEWAY_M, _FROM_RIDGES_M = 0.001, 0.006
 """Hands and shoes have sharp ridges, which the depth shows rounded, so strokes on them get a wider berth."""
 _FEWEST_SPOTS, _MOST_SPOTS = 3, 60
 """An area with room for fewer is as likely a mislabelled scrap of another part."""
+_BREAK_M = 0.05
 _FROM_NEIGHBOURS_M = 0.025
 _FROM_FORBIDDEN_M = 0.06
+_FROM_HAND_M = 0.075
+"""Fingers that lie flat on a thigh often take its label."""
 _FROM_HEAD_M = 0.12
 """Keeps the tip off the face and the throat."""
 _FROM_HIP_CREASE_M = 0.12
@@ -56,7 +59,8 @@ def find_spots(
         raise GaveUp(Code.NOT_SEEN, f"I cannot see your {spoken(part)}")
     own, region, axis = seated.clouds[part], seated.regions[part], long_axis(sight, seated, part)
     inside_px = cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, 3)[region & sight.measured]
-    allowed = _scalp(seated) if part == "head" else inside_px >= max(2, min(0.4 * inside_px.max(), 6))
+    inner = inside_px >= max(2, min(0.4 * inside_px.max(), 6))
+    allowed = _scalp(seated) if part == "head" else inner & _main_surface(sight, region)
     if not (allowed := allowed & on_its_side(seated, part)).any():
         raise GaveUp(Code.UNSURE_OF_SIDE, f"I am not sure which is your {spoken(part)}")
     kind = part.rpartition("_")[2]
@@ -116,6 +120,13 @@ def _spaced(candidates: np.ndarray) -> np.ndarray:
     return np.array(seeds)
 
 
+def _main_surface(sight: Sight, region: np.ndarray) -> np.ndarray:
+    """Which of a region's points are on its largest unbroken surface. A hand in front of a limb can take its label."""
+    steps_m = cv2.morphologyEx(sight.depth_m, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    surfaces = cv2.connectedComponents((region & (steps_m < _BREAK_M)).view(np.uint8))[1][region & sight.measured]
+    return np.asarray(surfaces == 1 + np.bincount(surfaces, minlength=2)[1:].argmax())
+
+
 def _scalp(seated: Seated) -> np.ndarray:
     head, torso = seated.clouds["head"], seated.clouds["torso"]
     scalp = head[:, 2] > seated.crown_m - _BELOW_CROWN_M
@@ -128,5 +139,7 @@ def _scalp(seated: Seated) -> np.ndarray:
 def _gap_m(part: str, other: str) -> float:
     if other == "head":
         return _FROM_HEAD_M
+    if part.endswith("upper_leg") and other.endswith("hand"):
+        return _FROM_HAND_M
     kinds = {name.removeprefix("left_").removeprefix("right_") for name in (part, other)}
     return _FROM_HIP_CREASE_M if kinds == {"torso", "upper_leg"} else _FROM_NEIGHBOURS_M

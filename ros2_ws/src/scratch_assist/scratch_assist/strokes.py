@@ -16,8 +16,10 @@ _EASE_S = 0.3
 STROKING_S = _SETTLE_S + 3 * _PERIOD_S
 _MAX_DEPTH_M = 0.035
 """Past the point of first touch."""
-_FIRST_GAIN = 1.5
+_FIRST_GAIN = 1.8
 """Friction and slope make the whole force larger than the spring's. This much is assumed until a stroke is felt."""
+_MEMORY_S = _SETTLE_S + _PERIOD_S + 0.2
+"""Lasts until the whole first stroke has been felt, or the tip would meet a knuckle at its end with too much force."""
 _LEAST_PRESS_N = 1.2
 """Pointing down, the tip's own weight of 1 N holds it at its stop. Under less than this it would skip over the skin."""
 
@@ -29,7 +31,7 @@ class Strokes:
         self._arm, self._q_touch, self._spot = arm, q_touch, spot
         self._touch, self._inwards = arm.tip(q_touch)
         self.time_s = self._depth_m = 0.0
-        self._gains = deque([_FIRST_GAIN], maxlen=round(_PERIOD_S / (RENEW_KNOTS * KNOT_S)) + 2)
+        self._gains = deque([_FIRST_GAIN], maxlen=round(_MEMORY_S / (RENEW_KNOTS * KNOT_S)))
 
     @property
     def done(self) -> bool:

@@ -50,8 +50,13 @@ def load_anny() -> Any:
     return anny.Anny(skinning_method="lbs")
 
 
-def posed_body(rng: np.random.Generator, pose: Callable[[Skeleton], None], ages: tuple[float, float] = ADULTS) -> Body:
-    """A person of any sex and build. Adults are about 1.5 to 1.9 m tall."""
+def posed_body(
+    rng: np.random.Generator,
+    pose: Callable[[Skeleton], None],
+    ages: tuple[float, float] = ADULTS,
+    settle: Callable[[Skeleton, Body], None] | None = None,
+) -> Body:
+    """A person of any sex and build. Adults are about 1.5 to 1.9 m tall. `settle` adjusts the pose to the flesh."""
     model = load_anny()
     ranges = {"gender": (0, 1), "age": ages, "muscle": (0.1, 0.8), "weight": (0.2, 1), "height": (0.28, 0.5)}
     shape = model(phenotype_kwargs={name: float(rng.uniform(*bounds)) for name, bounds in ranges.items()})
@@ -61,16 +66,23 @@ def posed_body(rng: np.random.Generator, pose: Callable[[Skeleton], None], ages:
     pose(skeleton)
 
     bones, weights = model.vertex_bone_indices.numpy(), model.vertex_bone_weights.numpy()
-    by_bone = np.einsum("vbij,vbj->vbi", skeleton.rotations[bones], rest[:, None] - rest_heads[bones])
     part_of_bone = np.eye(len(PARTS))[[_part(bone) for bone in model.bone_labels]]
-    return Body(
-        vertices=np.einsum("vb,vbi->vi", weights, by_bone + skeleton.heads[bones]),
-        faces=np.asarray(model.faces),
-        parts=np.einsum("vb,vbp->vp", weights, part_of_bone[bones]).argmax(axis=1).astype(np.uint8),
-        joints=dict(zip(model.bone_labels, skeleton.heads, strict=True)),
-        rest_vertices=rest,
-        rest_joints=dict(zip(model.bone_labels, rest_heads, strict=True)),
-    )
+    parts = np.einsum("vb,vbp->vp", weights, part_of_bone[bones]).argmax(axis=1).astype(np.uint8)
+
+    def skinned() -> Body:
+        by_bone = np.einsum("vbij,vbj->vbi", skeleton.rotations[bones], rest[:, None] - rest_heads[bones])
+        return Body(
+            vertices=np.einsum("vb,vbi->vi", weights, by_bone + skeleton.heads[bones]),
+            faces=np.asarray(model.faces),
+            parts=parts,
+            joints=dict(zip(model.bone_labels, skeleton.heads.copy(), strict=True)),
+            rest_vertices=rest,
+            rest_joints=dict(zip(model.bone_labels, rest_heads, strict=True)),
+        )
+
+    if settle:
+        settle(skeleton, skinned())
+    return skinned()
 
 
 def _part(bone: str) -> int:

@@ -3,16 +3,19 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
+from trimesh.remesh import subdivide_to_size
 from trimesh.transformations import rotation_matrix, translation_matrix
 
 from scratch_sim.people.body import Body, posed_body
 from scratch_sim.people.outfit import Layer, dress
-from scratch_sim.people.pose import Skeleton, seat, stand
+from scratch_sim.people.pose import UP, Skeleton, seat, stand
 from scratch_sim.people.wheelchair import SEAT_HEIGHT_M, Wheelchair, wheelchair_for
 
 MAX_OFFSET_M, MAX_TURN_RAD = 0.10, np.radians(15)
 """How far from its mark a carer may park the chair."""
+_GRAIN_M = 0.008
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def draw_person(rng: np.random.Generator, gestures: bool = False, crossed: bool 
     def pose(skeleton: Skeleton) -> None:
         seat(skeleton, rng, gestures, crossed)
 
-    body, layers = dress(posed_body(rng, pose), rng)
+    body, layers = dress(posed_body(rng, pose, settle=_lift_hands), rng)
     hips = body.joints["root"]
     under_hips = body.of("torso", "upper_leg") & (body.vertices[:, 0] < hips[0] + 0.2)
     sunk_m = 0.015
@@ -48,6 +51,21 @@ def draw_carer(rng: np.random.Generator, person: Person) -> tuple[Body, list[Lay
     body = _moved(body, np.pi / 2 + rng.uniform(-0.4, 0.4), np.zeros(3))
     gap_m = person.wheelchair.frame.vertices[:, 1].min() - body.vertices[:, 1].max() - rng.uniform(0.1, 0.25)
     return _moved(body, 0.0, np.array([rng.uniform(-0.3, 0.3), gap_m, -body.vertices[:, 2].min()])), layers
+
+
+def _lift_hands(skeleton: Skeleton, body: Body) -> None:
+    """Raise each forearm at the elbow until its hand is on the thigh, not in it."""
+    thighs = body.faces[body.of("upper_leg")[body.faces].all(axis=1)]
+    vertices, faces = subdivide_to_size(body.vertices, thighs, _GRAIN_M)
+    lap = vertices[np.unique(faces)]
+    from_above = KDTree(lap[:, :2])
+    for side, elbow in (("left", "lowerarm01.L"), ("right", "lowerarm01.R")):
+        hand = body.vertices[body.of(f"{side}_hand")]
+        tops_m = [lap[under, 2].max(initial=-np.inf) for under in from_above.query_ball_point(hand[:, :2], _GRAIN_M)]
+        axles = np.cross(hand - skeleton.head(elbow), UP)
+        angles_rad = (tops_m - hand[:, 2]) / np.linalg.norm(axles, axis=1)
+        axle = axles[angles_rad.argmax()]
+        skeleton.turn(elbow, Rotation.from_rotvec(max(angles_rad.max(), 0) * axle / np.linalg.norm(axle)))
 
 
 def _moved(body: Body, turn_rad: float, offset_m: np.ndarray) -> Body:
