@@ -27,6 +27,7 @@ _LIMIT_MARGIN_RAD = 0.05
 _WRIST_REACH_M = (0.43, 0.812)
 """From the shoulder, with the elbow neither at its limit nor straight."""
 _TOOL_CLOSE_M = 0.2
+_TIMING_STEP_RAD = 0.015
 _MOST_AXES = 120
 _POSES_FOR_EACH_AXIS = 8
 _AXES_FOR_EACH_DETOUR = 6
@@ -49,8 +50,8 @@ def approaches(
     """Poses from which the descent and the strokes are clear: good spots, little tilt and direct ways first."""
     indirect: list[Approach] = []
     lane = np.vstack([q_start, LOW_LANE])
-    on_lane = np.vstack([line(*leg)[::8] for leg in pairwise(lane)])
-    lane_is_clear = min(spot.point[2] for spot in spots) < _LOW_M and obstacles.clear(on_lane).all()
+    on_lane = arm.sphere_centres(np.vstack([line(*leg)[::8] for leg in pairwise(lane)]))
+    lane_is_clear = min(spot.point[2] for spot in spots) < _LOW_M and obstacles.clear_at(on_lane).all()
     for tried, (spot, outwards) in enumerate(_tool_axes(arm, obstacles, spots, from_above)[:_MOST_AXES], 1):
         by_lane = lane_is_clear and spot.point[2] < _LOW_M and not _hides(arm, on_lane, spot).any()
         lead_ins = [q_start[None], lane] if by_lane else [q_start[None]]
@@ -59,9 +60,9 @@ def approaches(
             near = poses[np.argsort(np.linalg.norm(poses - lead_in[-1], axis=1))][:_POSES_FOR_EACH_AXIS]
             if not len(near := near[obstacles.clear(near)]):
                 continue
-            lines = np.linspace(lead_in[-1], near, 20)
+            lines = arm.sphere_centres(np.linspace(lead_in[-1], near, 20))
             direct = np.flatnonzero(~_hides(arm, lines, spot).any(axis=0))[:3]
-            q = next((near[i] for i in direct if obstacles.clear(lines[:, i]).all()), None)
+            q = next((near[i] for i in direct if obstacles.clear_at(lines[:, i]).all()), None)
             if q is not None and work_is_clear(arm, obstacles, spot, q):
                 yield Approach(spot, lead_in, q)
             elif lead_in is lead_ins[-1]:
@@ -88,11 +89,13 @@ def transit(arm: Arm, obstacles: Obstacles, approach: Approach, waypoints: np.nd
     ends = [approach.lead_in[-1], approach.q_standoff]
     if len(waypoints) < 2 or not np.allclose(waypoints[[0, -1]], ends, rtol=0, atol=1e-4):
         return None
-    legs = [line(start, end) for start, end in pairwise([*approach.lead_in, *waypoints[1:]])]
-    path = np.vstack(legs)
-    for poses in (path[::12], path):  # most bad paths fail the quick check
-        if not arm.within_limits(poses) or _hides(arm, poses, approach.spot).any() or not obstacles.clear(poses).all():
+    if not arm.within_limits(corners := np.vstack([approach.lead_in, waypoints[1:]])):
+        return None
+    path = np.vstack([line(start, end) for start, end in pairwise(corners)])
+    for centres in map(arm.sphere_centres, (path[::12], path)):  # most bad paths fail the quick check
+        if _hides(arm, centres, approach.spot).any() or not obstacles.clear_at(centres).all():
             return None
+    legs = [line(start, end, _TIMING_STEP_RAD) for start, end in pairwise(corners)]
     near = [obstacles.space.distance_m(arm.tip(leg)[0]) < limits.NEAR_M + VOXEL_M for leg in legs]
     speeds = [np.where(slow, limits.NEAR_SPEED_M_S, limits.FREE_SPEED_M_S) for slow in near]
     return np.vstack([timed(arm, leg, speed) for leg, speed in zip(legs, speeds, strict=True)])
@@ -171,9 +174,9 @@ def _tool_axes(arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bo
     return [(spots[which[i]], outwards[i]) for i in np.argsort(cost) if fit[i]]
 
 
-def _hides(arm: Arm, poses: np.ndarray, spot: Spot) -> np.ndarray:
-    """For each pose, whether a link is between the spot and the camera while the tool is still far."""
-    offsets = arm.sphere_centres(poses) - spot.point
+def _hides(arm: Arm, centres: np.ndarray, spot: Spot) -> np.ndarray:
+    """For each pose of the spheres, whether a link is between the spot and the camera while the tool is still far."""
+    offsets = centres - spot.point
     along_m, squared = offsets @ spot.to_camera, np.einsum("...i,...i", offsets, offsets)
     between = (squared - along_m**2 < arm.sphere_radii_m**2) & (along_m > 0)
     return np.asarray(between.any(axis=-1) & (squared[..., arm.sphere_links == TIP].min(axis=-1) > _TOOL_CLOSE_M**2))

@@ -47,9 +47,9 @@ class Motion:
         return Motion(self.start_s, np.vstack([self.knots, knots]))
 
 
-def line(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+def line(start: np.ndarray, end: np.ndarray, step_rad: float = _STEP_RAD) -> np.ndarray:
     """A dense straight path in joint space, both ends included."""
-    return np.linspace(start, end, 3 + int(np.linalg.norm(end - start) / _STEP_RAD))
+    return np.linspace(start, end, 3 + int(np.linalg.norm(end - start) / step_rad))
 
 
 def along_tool(arm: Arm, q: np.ndarray, distance_m: float) -> np.ndarray:

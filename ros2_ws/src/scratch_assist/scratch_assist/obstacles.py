@@ -41,7 +41,11 @@ class Obstacles:
 
     def clear(self, q: np.ndarray, tip_may_touch: bool = False) -> np.ndarray:
         """For each joint vector, whether the arm keeps its distance from all these and from itself."""
-        centres, radii_m = self._arm.sphere_centres(q), self._arm.sphere_radii_m
+        return self.clear_at(self._arm.sphere_centres(q), tip_may_touch)
+
+    def clear_at(self, centres: np.ndarray, tip_may_touch: bool = False) -> np.ndarray:
+        """The same for each row of `centres`, which places all the arm's spheres."""
+        radii_m = self._arm.sphere_radii_m
         base, tool = centres[:, self._near_base], centres[:, self._near_tool]
         squared = (base**2).sum(-1)[..., None] + (tool**2).sum(-1)[:, None] - 2 * base @ tool.transpose(0, 2, 1)
         clear = (squared > (radii_m[self._near_base, None] + radii_m[self._near_tool]) ** 2).all(axis=(1, 2))
