@@ -12,8 +12,8 @@ from toy_camera import CAMERA, header
 
 from part_seg_node.surface import find_surface
 from road_seg_node.ground import FREE, OCCUPIED, UNKNOWN, GroundView
+from upconv.datasets.kitti_raw import read_drive
 from upconv.geometry import CalibrationError, Camera
-from upconv.kitti_raw import read_drive
 from upconv.pictures import read_picture
 from upconv.sources.kitti_calibration import LEVEL_CAMERA_TO_GROUND
 from upconv_ros.calibration import read_calibration

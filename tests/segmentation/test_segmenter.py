@@ -194,3 +194,16 @@ for kind in (runtimes.OpenVino, runtimes.OnnxRuntime):
     assert "telemetry was imported" in unguarded.stderr
     subprocess.run([sys.executable, "-c", script], env=env, check=True)
     assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_pictures_of_many_shapes_compile_only_the_common_ones_and_get_the_same_labels(monkeypatch):
+    compiled, compile_shape = [], OpenVino._compile
+    monkeypatch.setattr(OpenVino, "_compile", lambda self, shape: compiled.append(shape) or compile_shape(self, shape))
+    runtime = OpenVino(find_model("road"), threads=1)
+    batches = [np.random.default_rng(0).integers(0, 256, (1, 32, 32 * n, 3), np.uint8) for n in range(1, 6)]
+    first = [runtime(batch)[0] for batch in batches * 3]
+    assert len(compiled) == 2
+    for batch in batches[3:]:
+        later = [runtime(batch)[0] for _ in range(70)]
+    assert compiled[2:] == [batch.shape for batch in batches[3:]]
+    assert later[-1] == pytest.approx(first[-1], abs=0.02)

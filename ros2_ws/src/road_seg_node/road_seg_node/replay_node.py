@@ -11,6 +11,7 @@ from typing import Any
 
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
+from rclpy.publisher import Publisher
 from rclpy.time import Time
 from sensor_msgs.msg import Image
 from vision_msgs.msg import LabelInfo
@@ -26,7 +27,7 @@ from upconv_ros.recorder import Recorder
 from upconv_ros.spin import run_node
 
 LONGEST_PAUSE_S = 0.5
-RESEND_S = 20.0
+POLL_S, RESEND_S = 0.05, 20.0
 PROGRESS_S = 2.0
 BAR_WIDTH = 30
 ANSWERS = ("labels", "confidence", "overlay")
@@ -36,6 +37,8 @@ HOW_TO_GET_A_DRIVE = (
     "Playing a synthetic drive. For a real one, from https://www.cvlibs.net/datasets/kitti/raw_data.php, "
     "run `upconv download` and add drive:=kitti."
 )
+
+Messages = list[tuple[Publisher, Any]]
 
 
 class ReplayNode(Node):
@@ -61,15 +64,23 @@ class ReplayNode(Node):
             self._awaited.append(self._listen("label_info", LabelInfo, LATCHED))
             recorder = Recorder(Path(self._out).expanduser(), source, 1 / self._recording.period_s)
             self._recorder = self._closing.enter_context(recorder)
-        self._story = self._play()
-        self.create_timer(0.005, lambda: next(self._story))
+        self._unrecorded: tuple[Shot, Messages, dict[str, Any], bool] | None = None
+        self._story, self._alarm = self._play(), self.create_timer(POLL_S, self._resume)
         self.create_timer(PROGRESS_S, self._report_progress)
 
     def _listen(self, name: str, kind: type, qos: Any = 5) -> Any:
-        return self.create_subscription(kind, f"{self._listened}/{name}", partial(self._answers.__setitem__, name), qos)
+        return self.create_subscription(kind, f"{self._listened}/{name}", partial(self._on_answer, name), qos)
 
-    def _play(self) -> Iterator[None]:
-        """The whole replay. It yields whenever it has to wait."""
+    def _on_answer(self, name: str, message: Any) -> None:
+        self._answers[name] = message
+        self._resume()
+
+    def _resume(self) -> None:
+        self._alarm.timer_period_ns = round(next(self._story) * 1e9) + 1
+        self._alarm.reset()
+
+    def _play(self) -> Iterator[float]:
+        """The whole replay. Whenever it has to wait, it yields for how many seconds at most."""
         while True:
             last_ns, sent_s = None, 0.0
             for shot in self._recording.shots():
@@ -78,7 +89,7 @@ class ReplayNode(Node):
                     rgb = shot.rgb()
                 except PictureError as error:
                     self.get_logger().error(f"{error}; skipping it")
-                    yield
+                    yield 0
                     continue
                 messages = list(self._player.messages(rgb, shot.rig(rgb.shape[1::-1]), shot.time_ns))
                 if not self._answered:
@@ -87,8 +98,9 @@ class ReplayNode(Node):
                 yield from _wait_until(sent_s + min(pause_s, LONGEST_PAUSE_S) / self._rate)
                 last_ns, sent_s = shot.time_ns, time.monotonic()
                 yield from self._ask(messages)
-                self._record(shot, messages)
+                self._unrecorded = shot, messages, dict(self._answers), not self._answered
                 self._answered += 1
+            self._record()
             if not self._answered:
                 raise PictureError("there is no frame that can be read")
             yield from _wait_until(sent_s + min(self._recording.period_s, LONGEST_PAUSE_S) / self._rate)
@@ -100,18 +112,18 @@ class ReplayNode(Node):
                 self.get_logger().info(f"Segmented {self._answered} of {self._played} frames")
                 raise SystemExit(0 if self._answered == self._played else 1)
 
-    def _meet_listeners(self, messages: list[tuple[Any, Any]]) -> Iterator[None]:
+    def _meet_listeners(self, messages: Messages) -> Iterator[float]:
         poses = [message for publisher, message in messages if publisher is self._player.poses]
         for name, kind in ALSO_RECORDED.items():
             if self._recorder and (poses or kind is Image):
                 self._listen(name, kind)
         while not (all(s.get_publisher_count() for s in self._awaited) and messages[-1][0].get_subscription_count()):
-            yield
+            yield POLL_S
         for pose in poses:
             self._player.poses.publish(pose)
         yield from _wait_until(time.monotonic() + self._delay_s)
 
-    def _ask(self, messages: list[tuple[Any, Any]]) -> Iterator[None]:
+    def _ask(self, messages: Messages) -> Iterator[float]:
         """Publish a frame and wait for its answers; again, if discovery lost one."""
         names, header, resend_s = ANSWERS if self._recorder else ["overlay"], messages[-1][1].header, 0.0
         for name in names:
@@ -121,25 +133,27 @@ class ReplayNode(Node):
                 resend_s = time.monotonic() + RESEND_S
                 for publisher, message in messages:
                     publisher.publish(message)
-            yield
+            self._record()  # the frame before, while the camera node works on this one
+            yield RESEND_S
         while self._recorder and "label_info" not in self._answers:
-            yield
+            yield RESEND_S
 
-    def _record(self, shot: Shot, messages: list[tuple[Any, Any]]) -> None:
-        if self._recorder is None:
+    def _record(self) -> None:
+        if self._recorder is None or self._unrecorded is None:
             return
+        (shot, messages, answers, first), self._unrecorded = self._unrecorded, None
         for publisher, message in messages:
             latched = publisher.topic_name == "/tf_static"
-            if not (latched and self._answered):
+            if first or not latched:
                 self._recorder.bag.add(publisher.topic_name, message, shot.time_ns, latched)
-        for name, message in self._answers.items():
+        for name, message in answers.items():
             latched = name == "label_info"
-            fresh = not self._answered if latched else Time.from_msg(message.header.stamp).nanoseconds == shot.time_ns
+            fresh = first if latched else Time.from_msg(message.header.stamp).nanoseconds == shot.time_ns
             if fresh and name != "overlay":
                 topic = self.resolve_topic_name(f"{self._listened}/{name}")
                 self._recorder.bag.add(topic, message, shot.time_ns, latched)
-        classes = [each.class_name for each in self._answers["label_info"].class_map]
-        self._recorder.add_frame(shot, classes, *(self._answers[name] for name in ANSWERS))
+        classes = [each.class_name for each in answers["label_info"].class_map]
+        self._recorder.add_frame(shot, classes, *(answers[name] for name in ANSWERS))
 
     def _report_progress(self) -> None:
         """In the log, since a launch gives its nodes no terminal."""
@@ -154,13 +168,17 @@ class ReplayNode(Node):
     def destroy_node(self) -> None:
         """Ctrl-C keeps the results so far. An error, or an end before the first frame, leaves earlier ones alone."""
         error = sys.exception() or (None if self._answered else PictureError("nothing was played"))
-        self._closing.__exit__(type(error) if error else None, error, None)
+        if error:
+            self._closing.__exit__(type(error), error, None)
+        else:
+            with self._closing:
+                self._record()
         super().destroy_node()
 
 
-def _wait_until(due_s: float) -> Iterator[None]:
-    while time.monotonic() < due_s:
-        yield
+def _wait_until(due_s: float) -> Iterator[float]:
+    while (left_s := due_s - time.monotonic()) > 0:
+        yield left_s
 
 
 def main() -> None:

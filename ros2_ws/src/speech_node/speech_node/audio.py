@@ -1,6 +1,7 @@
 """Brings sound of any rate, channel count and file format to 16 kHz mono."""
 
 from collections.abc import Generator
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -51,14 +52,14 @@ class Liveness:
         return bool(block.size and (np.ptp(block, axis=0) > 0).any()) and not np.array_equal(block, last)
 
 
-def read_file(path: Path) -> Generator[np.ndarray, None, None]:
-    """Yield a file's sound in short blocks, so that its length does not matter."""
-    convert, to_float = Converter(), av.AudioResampler("flt")
+def read_file(path: Path, block_samples: int = 512) -> Generator[np.ndarray, None, None]:
+    """Yield a file's sound in blocks of so many of its own samples, so that its length does not matter."""
+    convert, to_float = Converter(), av.AudioResampler("flt", frame_size=block_samples)
     try:
         with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "file"}) as container:
             if not container.streams.audio:
                 raise AudioError("it holds no sound.")
-            for decoded in container.decode(audio=0):
+            for decoded in chain(container.decode(audio=0), [None]):  # None brings out the last, short block
                 for frame in to_float.resample(decoded):
                     samples = frame.to_ndarray().ravel()
                     yield convert(samples, frame.sample_rate, len(frame.layout.channels))

@@ -21,6 +21,8 @@ from upconv import command_line
 from upconv.errors import UpconvError
 
 ANSWER_S = 10.0
+_BLOCK_SAMPLES = 4096
+"""Long blocks cost less. Even at 8 kHz this is shorter than the time between a question and its answer."""
 
 
 def events_in(blocks: Iterable[np.ndarray], listener: Listener) -> Iterator[Event]:
@@ -46,7 +48,7 @@ def listen(
         listener = Listener(vocabulary)
         listener.moving = moving
         try:
-            for event in events_in(audio.read_file(path), listener):
+            for event in events_in(audio.read_file(path, _BLOCK_SAMPLES), listener):
                 if isinstance(event.response, Command):
                     line = {"file": str(path), "time_s": round(event.time_s, 2), **asdict(event.response)}
                     print(json.dumps(line), flush=True)

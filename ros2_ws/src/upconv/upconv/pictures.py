@@ -42,11 +42,11 @@ def read_picture(path: Path) -> np.ndarray:
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def aspect_ratio(path: Path) -> float:
-    """Width over height of the upright picture, from its header."""
+def read_size(path: Path) -> tuple[int, int]:
+    """The width and height of the upright picture, from its header."""
     with _opened(path, path) as image:
         turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return image.height / image.width if turned else image.width / image.height
+        return (image.height, image.width) if turned else image.size
 
 
 def read_ids(path: Path) -> np.ndarray:

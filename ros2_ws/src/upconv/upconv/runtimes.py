@@ -3,13 +3,14 @@
 Both report to their makers by default, so import them only through this module.
 """
 
-import functools
 import importlib
 import importlib.util
 import os
 import sys
 import threading
+from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Protocol
@@ -19,7 +20,8 @@ import numpy as np
 from upconv.errors import ModelError
 
 DEVICES = ("cpu", "cuda")
-_SHAPES_KEPT = 3  # each holds a copy of the weights; a second look takes one
+_SHAPES_AT_ONCE, _SHAPES_KEPT = 2, 3  # each holds a copy of the weights; a second look takes one
+_CALLS_TO_PAY_OFF = 60
 _CUDA = "CUDAExecutionProvider"
 _NO_GPU = "device 'cuda' is not available: ONNX Runtime found no usable NVIDIA GPU, or not the CUDA and cuDNN it needs"
 _importing = threading.Lock()
@@ -79,7 +81,10 @@ def compile_openvino(model: Any, threads: int | None, **settings: Any) -> Any:
 
 
 class OpenVino:
-    """Compiles for each input shape as it comes, because fixed shapes run faster."""
+    """A fixed shape runs a fifth faster, but compiling it takes as long as twenty calls.
+
+    So only the first shapes are compiled at once. Any other runs on a network for all shapes until it proves common.
+    """
 
     _turn: ClassVar[AbstractContextManager] = threading.Lock()
     """Two threads that make the process's first call at once can deadlock, so all take turns until one is done."""
@@ -90,7 +95,8 @@ class OpenVino:
         except RuntimeError as error:
             raise ModelError(f"{path}: is not an ONNX model") from error
         self._threads, self._settings = threads, settings
-        self._request_for = functools.lru_cache(_SHAPES_KEPT)(self._compile)
+        self._fixed: dict[tuple[int, ...], Any] = {}
+        self._calls: Counter[tuple[int, ...]] = Counter()
         self._lock = threading.Lock()
 
     def metadata(self, key: str) -> str:
@@ -102,6 +108,22 @@ class OpenVino:
             outputs = list(self._request_for(batch.shape).infer([batch]).to_tuple())
         OpenVino._turn = nullcontext()
         return outputs
+
+    def _request_for(self, shape: tuple[int, ...]) -> Any:
+        if (request := self._fixed.pop(shape, None)) is None:
+            self._calls[shape] += 1
+            if len(self._fixed) >= _SHAPES_AT_ONCE and self._calls[shape] < _CALLS_TO_PAY_OFF:
+                return self._for_all_shapes
+            del self._calls[shape]
+            if len(self._fixed) == _SHAPES_KEPT:
+                del self._fixed[next(iter(self._fixed))]  # the one that was used longest ago
+            request = self._compile(shape)
+        self._fixed[shape] = request
+        return request
+
+    @cached_property
+    def _for_all_shapes(self) -> Any:
+        return compile_openvino(self._model, self._threads, **self._settings)
 
     def _compile(self, shape: tuple[int, ...]) -> Any:
         model = self._model.clone()

@@ -3,6 +3,7 @@
 import itertools
 import logging
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from upconv.errors import DatasetError, PictureError
 from upconv.files import atomic
 from upconv.output_folder import OutputFolder
 from upconv.overlay import annotated
-from upconv.pictures import aspect_ratio, read_picture, write_picture
+from upconv.pictures import read_picture, read_size, write_picture
 from upconv.progress import track
 from upconv.results import RecordingResults, ResultPaths, json_line
 from upconv.sources import BAG_SUFFIXES, find_inputs, is_recording, open_recording, require_input
@@ -104,7 +105,7 @@ class _Run:
         return not broken
 
     def _named_by_shape(self, sources: list[Path]) -> Iterator[tuple[Path, str]]:
-        """Like shapes go together, because compiling the network for a shape takes as long as twenty pictures."""
+        """Like shapes go together, so that the network is compiled for each common one only once."""
         for start in range(0, len(sources), _SORTED_TOGETHER):
             named = [(path, self._claim(path, recording=False)) for path in sources[start : start + _SORTED_TOGETHER]]
             yield from sorted(named, key=lambda job: _shape(job[0]))
@@ -153,7 +154,7 @@ class _Run:
 
 def _shape(source: Path) -> float:
     try:
-        return aspect_ratio(source) if source.is_file() else 0
+        return operator.truediv(*read_size(source)) if source.is_file() else 0
     except PictureError:
         return 0  # it is named when its turn comes
 

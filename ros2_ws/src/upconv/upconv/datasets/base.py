@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
-from PIL import Image
 
 from upconv.errors import DatasetError
 from upconv.pictures import PICTURE_SUFFIXES, read_ids, read_picture
@@ -61,16 +60,6 @@ def read_mapped_ids(path: Path, table: np.ndarray) -> np.ndarray:
     return table.take(ids)
 
 
-def read_size(picture: Path) -> tuple[int, int]:
-    """The width and height in a picture's header."""
-    try:
-        with Image.open(picture) as image:
-            return image.size
-    except (OSError, ValueError, Image.DecompressionBombError):
-        height, width = read_picture(picture).shape[:2]  # which names the cause
-        return width, height
-
-
 def find_frames(
     listing: Path,
     pictures: Path,
@@ -109,7 +98,7 @@ def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, list[Pat
     if not folder.is_dir():
         raise DatasetError(f"{folder}: no such folder")
     found: dict[str, list[Path]] = {}
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=str):
         if path.suffix.lower() in suffixes and not path.name.startswith("."):
             found.setdefault(path.stem, []).append(path)
     return found

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from upconv.datasets.base import Dataset, Frame, find_frames, listed_stem, read_lines, read_mapped_ids
+from upconv.datasets.base import Dataset, Frame, find_frames, listed_stem, read_mapped_ids
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
 from upconv.taxonomy import BACKGROUND, SCENE, UNLABELLED
+from upconv.text_files import read_lines
 
 SCENE_FILE_IDS = (7, 8, 11, 12, 13, 17, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 31, 32, 33)
 """The id that the label files give each class of SCENE."""

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from upconv.datasets.base import Dataset, find_frames, read_lines
+from upconv.datasets.base import Dataset, find_frames
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
 from upconv.taxonomy import UNLABELLED
+from upconv.text_files import read_lines
 
 
 def folder(root: Path, split: str) -> Dataset:

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 
-from upconv.datasets.base import Dataset, find_frames, read_lines
+from upconv.datasets.base import Dataset, find_frames
 from upconv.errors import DatasetError
 from upconv.pictures import read_ids
 from upconv.taxonomy import BACKGROUND, PARTS, PARTS_4, PARTS_6, SIDES, UNLABELLED, compatible_ids
+from upconv.text_files import read_lines
 
 _HEAD = ("head", "hair", "nose", "mouth", "leye", "reye", "lear", "rear", "lebrow", "rebrow", "neck")
 _LIMBS = {"uarm": "upper_arm", "larm": "lower_arm", "hand": "hand"}

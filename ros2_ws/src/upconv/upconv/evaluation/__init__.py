@@ -8,13 +8,12 @@ import cv2
 import numpy as np
 
 from upconv.datasets import READERS, Dataset, open_dataset
-from upconv.datasets.base import read_size
 from upconv.errors import DatasetError
 from upconv.evaluation.depth import score_depth
 from upconv.evaluation.kitti import GroundCounts
 from upconv.evaluation.pixels import PixelCounts
 from upconv.evaluation.report import Report
-from upconv.pictures import read_picture
+from upconv.pictures import read_picture, read_size
 from upconv.progress import track
 from upconv.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND, ROAD, SCENE, SCENE_11, UNLABELLED, compatible_ids, mirrored
@@ -35,7 +34,7 @@ def evaluate(
         return {"dataset": name} | score_depth(segment, root)
     dataset = open_dataset(name, root, split)
     scores: dict[str, Any] = {"dataset": name, "split": split, "frames": len(dataset.frames)}
-    # Pictures of one shape go together, because the network is compiled anew for each.
+    # Pictures of one shape go together, so that the network is compiled for each common one only once.
     dataset.frames.sort(key=lambda frame: np.divide(*read_size(frame.picture)))
     if name == "kitti_road":
         counts, from_above = _count_kitti_road(segment, dataset, report)

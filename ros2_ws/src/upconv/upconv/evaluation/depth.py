@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from upconv.datasets.base import check_same_size, files_by_stem, only_file
+from upconv.datasets.kitti_raw import read_drive
 from upconv.errors import DatasetError
-from upconv.kitti_raw import read_drive
 from upconv.pictures import read_ids, read_picture
 from upconv.segmentation import Segmentation
 

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from upconv.datasets import Frame
-from upconv.datasets.base import check_same_size, read_size
+from upconv.datasets.base import check_same_size
 from upconv.datasets.roads import kitti_lane_file, kitti_road_pictures, read_kitti_matrix, read_kitti_truth
 from upconv.errors import DatasetError
-from upconv.pictures import read_picture, write_picture
+from upconv.pictures import read_picture, read_size, write_picture
 from upconv.progress import track
 from upconv.segmentation import Segmentation
 from upconv.taxonomy import UNLABELLED

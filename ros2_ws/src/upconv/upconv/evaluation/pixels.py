@@ -52,15 +52,13 @@ class PixelCounts:
             return fmean(values) if values else None
 
         hits, true, predicted = self._totals()
-        iou, rates = (
-            self.iou(),
-            {
-                "precision": self._percent(hits, predicted),
-                "recall": self._percent(hits, true),
-                "fpr": self._percent(predicted - hits, true.sum() - true),
-                "fnr": self._percent(true - hits, true),
-            },
-        )
+        iou = self.iou()
+        rates = {
+            "precision": self._percent(hits, predicted),
+            "recall": self._percent(hits, true),
+            "fpr": self._percent(predicted - hits, true.sum() - true),
+            "fnr": self._percent(true - hits, true),
+        }
         return {
             "mean_iou": mean(iou),
             "mean_iou_with_background": mean(iou, background=True),

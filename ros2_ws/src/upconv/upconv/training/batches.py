@@ -103,22 +103,25 @@ class Batches:
             crop = crop.covered_by(self._drawn(pool, rng), np.broadcast_to(side, crop.targets.shape))
         if source.graft and rng.random() < source.graft:
             crop = self._with_graft(crop, source, rng)
-        rgb, targets = crop.rgb, crop.targets
         if rng.random() < source.redress:
-            pattern = self._backdrop(rng).rgb
-            for cuts in _GARMENTS:
-                covered = self.sets.within_table(cuts[rng.integers(len(cuts))])
-                rgb = augment.redress(rgb, cv2.LUT(targets, covered), pattern, rng)
+            crop = self._redressed(crop, rng)
         if rng.random() < source.paste:
-            backdrop, mask = self._backdrop(rng), self.sets.is_foreground(targets)
-            rgb, targets = augment.paste(rgb, mask, backdrop.rgb), np.where(mask, targets, backdrop.targets)
+            crop = self._backdrop(rng).covered_by(crop, self.sets.is_foreground(crop.targets))
+        rgb = crop.rgb
         if source.shadows and rng.random() < source.shadows:
             rgb = augment.shade(rgb, rng)
         saturation = rng.uniform(0.6, 1.4) * (rng.random() > 0.04) if source.lighting else 1
         rgb = augment.recolour(rgb, rng.uniform(-source.hue_deg, source.hue_deg), saturation)
         if source.lighting:
             rgb = augment.degrade(augment.relight(rgb, rng), rng)
-        return replace(crop, rgb=rgb, targets=targets)
+        return replace(crop, rgb=rgb)
+
+    def _redressed(self, crop: Crop, rng: np.random.Generator) -> Crop:
+        rgb, pattern = crop.rgb, self._backdrop(rng).rgb
+        for cuts in _GARMENTS:
+            covered = self.sets.within_table(cuts[rng.integers(len(cuts))])
+            rgb = augment.redress(rgb, cv2.LUT(crop.targets, covered), pattern, rng)
+        return replace(crop, rgb=rgb)
 
     def _drawn(self, pool: _Pool, rng: np.random.Generator) -> Crop:
         source = pool.source
