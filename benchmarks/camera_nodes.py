@@ -31,7 +31,7 @@ from visualization_msgs.msg import MarkerArray
 from road_seg_node.synthetic import SyntheticDrive
 from upconv import Segmenter
 from upconv.geometry import Camera
-from upconv.model_file import METADATA_KEY, find_model
+from upconv.inference.model_file import METADATA_KEY, find_model
 from upconv.pictures import read_picture
 from upconv.sources.kitti_calibration import LEVEL_CAMERA_TO_GROUND
 from upconv.sources.recording import Rig

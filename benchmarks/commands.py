@@ -20,7 +20,7 @@ import soundfile
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from upconv.model_file import sample_person
+from upconv.inference.model_file import sample_person
 from upconv.video import Video, VideoWriter
 
 ROOT = Path(__file__).parents[1]

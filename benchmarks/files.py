@@ -15,10 +15,10 @@ import cv2
 import numpy as np
 
 from upconv import Segmenter
+from upconv.batch.segment_files import Options, segment_files
+from upconv.batch.workers import Workers
 from upconv.pictures import read_picture, write_picture
-from upconv.segment_files import Options, segment_files
 from upconv.video import Video, VideoWriter
-from upconv.workers import Workers
 
 FOLDER = (640, 480), 200
 VIDEOS = ((1280, 720), 200), ((3840, 2160), 40)

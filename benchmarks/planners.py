@@ -15,7 +15,7 @@ import numpy as np
 from scratch_assist.arm import load_arm
 from scratch_assist.errors import ASKED_TO_STOP, GaveUp
 from scratch_assist.limits import KNOT_S
-from scratch_assist.planners import installed, load_planner
+from scratch_assist.planning.planners import installed, load_planner
 from scratch_assist.scratch import Scratch
 from upconv.taxonomy import PARTS
 

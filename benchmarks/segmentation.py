@@ -17,7 +17,7 @@ def main(model: str) -> None:
     import numpy as np
 
     from upconv import Segmenter
-    from upconv.model_file import sample_person
+    from upconv.inference.model_file import sample_person
 
     segmenter = Segmenter.load(model, THREADS)
     sample = cv2.imread(str(sample_person()))[..., ::-1]

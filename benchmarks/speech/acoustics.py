@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from scratch_sim.acoustics import hiss, rms
+from scratch_sim.cell.acoustics import hiss, rms
 from speech_node.features import RATE_HZ
 
 

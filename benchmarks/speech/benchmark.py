@@ -14,7 +14,7 @@ import numpy as np
 import sentences
 import typer
 
-from scratch_sim.acoustics import hiss, reverberate, rms, shift, spoken_span
+from scratch_sim.cell.acoustics import hiss, reverberate, rms, shift, spoken_span
 from speech_node.conversation import Command
 from speech_node.features import RATE_HZ, STEP
 from speech_node.listener import Listener

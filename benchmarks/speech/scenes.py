@@ -8,7 +8,7 @@ import acoustics
 import alignment
 import numpy as np
 
-from scratch_sim.acoustics import hiss, reverberate, shift
+from scratch_sim.cell.acoustics import hiss, reverberate, shift
 from speech_node import features
 from speech_node.features import BANDS, RATE_HZ
 from speech_node.vocabulary import PHONES

@@ -5,12 +5,12 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 from toy_camera import CAMERA, COLOURS, person_labels, write_model
 
+from upconv.batch.segment_files import Options, segment_files
+from upconv.batch.workers import Workers
 from upconv.errors import PictureError
 from upconv.pictures import read_ids
-from upconv.segment_files import Options, segment_files
 from upconv.sources import find_inputs, open_as_one
 from upconv.taxonomy import PARTS
-from upconv.workers import Workers
 
 SHIFTS = {"/cam/left/image_raw/compressed": 0, "/cam/right/image_raw": 100}
 

@@ -10,7 +10,7 @@ from toy_camera import BOXES, header, person_labels
 from upconv import Segmenter
 from upconv.centroids import find_parts, parts_in
 from upconv.datasets import open_dataset
-from upconv.segmentation import Segmentation
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import PARTS, ROAD, UNLABELLED
 from upconv_ros.pairing import HISTORY, PATIENCE_S, Pairing
 

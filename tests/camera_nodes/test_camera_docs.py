@@ -8,6 +8,7 @@ import rclpy
 from launch_runner import description
 from part_seg_node.node import PartSegNode
 from road_seg_node.node import RoadSegNode
+from upconv_ros.video_node import VideoNode
 
 PROVIDED_BY_ROS = {"use_sim_time", "start_type_description_service", "/parameter_events", "~/transition_event"}
 
@@ -49,6 +50,14 @@ def test_the_parameters_are_described_and_as_documented(doc_rows, node):
         if type(parameter.value) in (int, float):
             assert descriptor.additional_constraints in documented(doc_rows, node, "Parameters")[name][3]
             assert descriptor.additional_constraints
+
+
+def test_the_video_source_s_parameters_are_as_documented(doc_rows, node):
+    source = VideoNode()  # `node` has started ROS
+    defaults = {name: p.value for name, p in source.get_parameters_by_prefix("").items() if name not in PROVIDED_BY_ROS}
+    source.destroy_node()
+    documented = table(doc_rows("camera_nodes.md", "The video source"))
+    assert {name: row[1].strip("`") for name, row in documented.items()} == defaults
 
 
 def test_the_replay_s_arguments_are_as_documented(root, doc_rows):

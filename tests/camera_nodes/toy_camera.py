@@ -9,7 +9,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from upconv.geometry import Camera
-from upconv.model_file import METADATA_KEY, ModelInfo
+from upconv.inference.model_file import METADATA_KEY, ModelInfo
 from upconv.taxonomy import PARTS
 from upconv_ros.images import to_camera_info, to_image
 

@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from scratch_sim.live_voice import LiveVoice
-from scratch_sim.window import gazebo_window
+from scratch_sim.cell.live_voice import LiveVoice
+from scratch_sim.cell.window import gazebo_window
 from upconv.errors import UpconvError
 
 

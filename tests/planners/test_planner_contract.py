@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from scratch_assist.arm import FIXED_LINKS, HOME, load_arm
 from scratch_assist.motion import line
-from scratch_assist.planners import BACK_ENDS, installed, load_planner
+from scratch_assist.planning.planners import BACK_ENDS, installed, load_planner
 
 ARM, VOXEL_M, NOTHING = load_arm(), 0.02, np.empty((0, 3))
 START, GOAL = np.array([-0.9, 0.9, 0, -0.6, 0, 0.6, 0]), np.array([0.9, 0.9, 0, -0.6, 0, 0.6, 0])

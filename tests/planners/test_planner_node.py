@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from upconv_interfaces.srv import Plan
 
-from scratch_assist import motion, octree, planners, wiring
+from scratch_assist import motion, wiring
 from scratch_assist.arm import HOME, load_arm
-from scratch_assist.collision_model import SRDF_PATH, unchecked_pairs
+from scratch_assist.planning import octree, planners
+from scratch_assist.planning.collision_model import SRDF_PATH, unchecked_pairs
 from upconv.errors import UpconvError
 
 

@@ -11,13 +11,13 @@ from scratch_assist import limits
 from scratch_assist.arm import HOME, PEDESTAL, TIP, TOOL, load_arm
 from scratch_assist.scratch import Scratch
 from scratch_assist.settings import Profile
-from scratch_sim.gazebo import Frame, Touch
-from scratch_sim.physics import BOARD_M, FRAME_S, STOWED_M, TICK_S, Slide, Truth
-from scratch_sim.referee import judge
-from scratch_sim.scene import draw_scene
-from scratch_sim.simulation import Simulation
-from scratch_sim.stack import Stack
-from scratch_sim.world import STEP_S, robot_view
+from scratch_sim.cell.gazebo import Frame, Touch
+from scratch_sim.cell.physics import BOARD_M, FRAME_S, STOWED_M, TICK_S, Slide, Truth
+from scratch_sim.cell.scene import draw_scene
+from scratch_sim.cell.simulation import Simulation
+from scratch_sim.cell.world import STEP_S, robot_view
+from scratch_sim.drilling.stack import Stack
+from scratch_sim.judging.referee import judge
 from upconv.geometry import transform_points
 
 ARM, VIEW, TIP_RADIUS_M = load_arm(), robot_view(FRAME_S), 0.012

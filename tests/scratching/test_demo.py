@@ -2,19 +2,24 @@
 
 import json
 import os
+import re
 import signal
 
 import av
 import psutil
 import pytest
+from rcl_interfaces.srv import ListParameters
 from rclpy.action import ActionClient
 from std_srvs.srv import Trigger
 from upconv_interfaces import action, msg
 
+from launch_runner import description
 from scratch_assist import wiring
 from scratch_assist.arm import HOME, at_home
 from scratch_assist.errors import Code
-from scratch_assist.planners import installed
+from scratch_assist.planning.planners import installed
+
+FROM_ROS = re.compile(r"parameter_events|rosout|_action|type_description|use_sim_time")
 
 
 def descendants(process):
@@ -38,6 +43,25 @@ def check_demo(out, output):
         assert abs(frames[len(frames) // 2][:480, panel].astype(int) - frames[1][:480, panel]).mean() > 2
 
 
+def check_the_simulators_page(root, doc_rows, probe):
+    rows = [[cell.strip("`") for cell in row] for row in doc_rows("simulation.md", "The simulator's topics")]
+    ends = {
+        "out": probe.node.get_publisher_names_and_types_by_node("simulator", "/"),
+        "in": probe.node.get_subscriber_names_and_types_by_node("simulator", "/"),
+    }
+    for direction, topics in ends.items():
+        found = {(name[1:], kind.rpartition("/")[2]) for name, (kind,) in topics if not FROM_ROS.search(name)}
+        assert {(row[0].lstrip("/"), row[1]) for row in rows if row[2] == direction} == found
+
+    client = probe.node.create_client(ListParameters, "simulator/list_parameters")
+    probe.until(client.service_is_ready)
+    probe.until((answer := client.call_async(ListParameters.Request())).done)
+    arguments = description.read(root / "ros2_ws/src/scratch_assist/launch/demo.launch.yaml", {}).arguments
+    defaults = {name: arguments[name]["default"] for name in answer.result().result.names if not FROM_ROS.search(name)}
+    rows = doc_rows("simulation.md", "The simulator's parameters")
+    assert {row[0].strip("`"): row[1].strip("`") for row in rows} == defaults
+
+
 def test_the_demo_scratches_the_part_and_sends_nothing_off_the_machine(request, root, start, tmp_path):
     command = root / "run", "demo", "--part", "left_lower_arm", "--seed", "3", "--out", tmp_path / "my démo"
     try:
@@ -53,7 +77,7 @@ def test_the_demo_scratches_the_part_and_sends_nothing_off_the_machine(request, 
     check_demo(tmp_path / "my démo", output)
 
 
-def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, start, probe):
+def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, start, probe, doc_rows):
     launch = start(root / "run", "launch", "scratch_assist", "demo.launch.py", "part:=left_lower_arm")
     task = probe.listen(msg.TaskStatus, wiring.TASK_STATUS)
     guard = probe.listen(msg.GuardStatus, wiring.GUARD_STATUS)
@@ -64,6 +88,7 @@ def test_a_running_stack_obeys_stop_and_cancel_and_ends_when_a_node_dies(root, s
     probe.until(lambda: task[-1].outcome)
     assert "stop" in task[-1].reason
     assert at_home(guard[-1].q_rad)
+    check_the_simulators_page(root, doc_rows, probe)
 
     scratch = ActionClient(probe.node, action.Scratch, "scratch")
     probe.until(scratch.server_is_ready)

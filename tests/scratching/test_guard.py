@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from scratch_assist import limits
 from scratch_assist.arm import HOME, TOOL, at_home, load_arm
-from scratch_assist.course import Segment
 from scratch_assist.errors import ASKED_TO_STOP
-from scratch_assist.guard import CONTROLLER, ESTOP, FORCE, JOINTS, MICROPHONE, Guard, Halt
+from scratch_assist.guarding.course import Segment
+from scratch_assist.guarding.guard import CONTROLLER, ESTOP, FORCE, JOINTS, MICROPHONE, Guard, Halt
 from scratch_assist.limits import KNOT_S
 from scratch_assist.motion import Motion, along_tool, timed
 from scratch_assist.settings import Hardware
-from scratch_sim.controller import Controller, Trajectory, objection
+from scratch_sim.cell.controller import Controller, Trajectory, objection
 
 ARM = load_arm()
 SOURCES = (JOINTS, FORCE, MICROPHONE, CONTROLLER, ESTOP)

@@ -9,11 +9,11 @@ from bench import ARM, scene, skin
 from scipy.spatial.transform import Rotation
 
 from scratch_assist.arm import HOME
-from scratch_sim.controller import Trajectory, objection
-from scratch_sim.gazebo import Touch
+from scratch_sim.cell.controller import Trajectory, objection
+from scratch_sim.cell.gazebo import Touch
+from scratch_sim.judging.referee import judge
+from scratch_sim.judging.truth import PartFinder
 from scratch_sim.people.pose import AHEAD
-from scratch_sim.referee import judge
-from scratch_sim.truth import PartFinder
 from upconv.taxonomy import PARTS
 
 PART = "left_upper_leg"

@@ -12,9 +12,9 @@ from scratch_assist.dialogue import Dialogue
 from scratch_assist.dose import Dose
 from scratch_assist.scratch import Order, Scratch
 from scratch_assist.settings import Profile
+from scratch_sim.judging.trial import Trial
+from scratch_sim.judging.truth import PartFinder
 from scratch_sim.paper import PaperScratch
-from scratch_sim.trial import Trial
-from scratch_sim.truth import PartFinder
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 from upconv.taxonomy import PARTS, mirrored
@@ -156,7 +156,7 @@ def test_crossed_legs_get_their_sides_from_their_shape_after_a_question():
 def test_a_camera_that_has_been_knocked_is_noticed(monkeypatch):
     told = VIEW.optical_to_world.copy()
     told[1, 3] += 0.08
-    monkeypatch.setattr("scratch_sim.stack._VIEW", replace(VIEW, optical_to_world=told))
+    monkeypatch.setattr("scratch_sim.drilling.stack._VIEW", replace(VIEW, optical_to_world=told))
     bench = Bench()
     assert bench.scratch() == "MISCALIBRATED"
     assert not bench.moved

@@ -9,17 +9,17 @@ from bench import ARM, CROSSED_SEED, Bench, scene, skin, surface
 from scipy.spatial import KDTree
 
 from scratch_assist import limits
-from scratch_assist.approach import approaches
 from scratch_assist.arm import HOME
-from scratch_assist.calibration import corrected
-from scratch_assist.obstacles import Obstacles
-from scratch_assist.seated import find_seated
-from scratch_assist.sides import legs_crossed
-from scratch_assist.sight import look, steadied
-from scratch_assist.skin import HALF_STROKE_M
-from scratch_assist.space import Space
-from scratch_assist.spots import find_spots
-from scratch_sim.truth import PartFinder
+from scratch_assist.planning.approach import approaches
+from scratch_assist.planning.obstacles import Obstacles
+from scratch_assist.planning.space import Space
+from scratch_assist.seeing.calibration import corrected
+from scratch_assist.seeing.seated import find_seated
+from scratch_assist.seeing.sides import legs_crossed
+from scratch_assist.seeing.sight import look, steadied
+from scratch_assist.seeing.skin import HALF_STROKE_M
+from scratch_assist.seeing.spots import find_spots
+from scratch_sim.judging.truth import PartFinder
 from upconv.taxonomy import PARTS
 
 LAP_SEED = 1016

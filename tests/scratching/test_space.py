@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from bench import ARM, Bench, scene
 
-from scratch_assist.calibration import corrected
-from scratch_assist.seated import find_seated
-from scratch_assist.sight import look
-from scratch_assist.space import Space
+from scratch_assist.planning.space import Space
+from scratch_assist.seeing.calibration import corrected
+from scratch_assist.seeing.seated import find_seated
+from scratch_assist.seeing.sight import look
 from upconv.geometry import transform_points
 
 

@@ -10,10 +10,10 @@ import pytest
 from bench import ARM, Bench
 
 from scratch_assist.arm import HOME, at_home
-from scratch_assist.guard import Guard
-from scratch_sim import drills
+from scratch_assist.guarding.guard import Guard
+from scratch_sim.cell.simulation import Failure
+from scratch_sim.drilling import drills
 from scratch_sim.faults import run_on
-from scratch_sim.simulation import Failure
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 

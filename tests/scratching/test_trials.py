@@ -9,11 +9,11 @@ from scratch_assist.arm import HOME
 from scratch_assist.behaviour import Status
 from scratch_assist.errors import Cause, Code
 from scratch_sim import faults, trials
-from scratch_sim.physics import Truth
-from scratch_sim.report import report
-from scratch_sim.sitter import Sitter
-from scratch_sim.trial import Trial
-from scratch_sim.voice import Voice
+from scratch_sim.cell.physics import Truth
+from scratch_sim.cell.voice import Voice
+from scratch_sim.judging.report import report
+from scratch_sim.judging.sitter import Sitter
+from scratch_sim.judging.trial import Trial
 from upconv.errors import UpconvError
 
 

@@ -17,7 +17,7 @@ from upconv.evaluation import evaluate
 from upconv.evaluation.kitti import write_submission
 from upconv.evaluation.pixels import PixelCounts
 from upconv.evaluation.report import WORST_FRAMES, Report, outcomes
-from upconv.segmentation import Segmentation
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import ROAD
 
 CALIBRATION = "P2: 40 0 70 0 0 40 1 0 0 0 1 0\nR0_rect: 1 0 0 0 1 0 0 0 1\nTr_cam_to_road: 1 0 0 0 0 1 0 -1.5 0 0 1 0"
@@ -111,7 +111,7 @@ def test_depth_is_scored_on_the_lidar_s_points_with_the_drive_s_focal_length(tmp
 def test_the_benchmark_s_avx2_setting_reaches_the_network_and_the_libraries():
     script = """
 import cv2, numpy
-from upconv import model_file, runtimes
+from upconv.inference import model_file, runtimes
 runtime, batch = runtimes.OpenVino(model_file.find_model("road"), 1, PERF_COUNT=True), numpy.zeros((1, 32, 32, 3), "u1")
 runtime(batch)
 print([step.exec_type for step in runtime._request_for(batch.shape).profiling_info if "Conv" in step.node_type])

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from upconv import runtimes
-from upconv.model_file import find_model
+from upconv.inference import runtimes
+from upconv.inference.model_file import find_model
 
 
 def test_threads_take_turns_for_openvino_s_first_call_and_no_longer(monkeypatch):

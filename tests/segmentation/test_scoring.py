@@ -8,7 +8,7 @@ from upconv import Segmenter, UpconvError
 from upconv.evaluation import evaluate, labels_told_apart, mirror_and_move
 from upconv.evaluation.kitti import curve_scores
 from upconv.evaluation.pixels import PixelCounts
-from upconv.segmentation import Segmentation
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11
 
 

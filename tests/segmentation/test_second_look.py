@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from upconv import Segmenter
-from upconv.model_file import ModelInfo
+from upconv.inference.model_file import ModelInfo
 
 CLASSES = ("background", "left_hand", "right_hand")
 TWO_LOOKS, ONE_LOOK = ModelInfo(CLASSES, (448, 352), (288, 320)), ModelInfo(CLASSES, (448, 352))

@@ -12,10 +12,10 @@ from PIL import Image
 
 from road_seg_node.synthetic import SyntheticDrive
 from upconv import Segmenter
+from upconv.batch.segment_files import Options, segment_files
+from upconv.batch.workers import Workers
 from upconv.pictures import read_ids, read_picture
-from upconv.segment_files import Options, segment_files
 from upconv.video import Video, VideoWriter
-from upconv.workers import Workers
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 from upconv import Segmenter, UpconvError
-from upconv.model_file import ModelInfo, find_model
-from upconv.runtimes import OnnxRuntime, OpenVino, import_onnxruntime
-from upconv.segmentation import Segmentation
+from upconv.inference.model_file import ModelInfo, find_model
+from upconv.inference.runtimes import OnnxRuntime, OpenVino, import_onnxruntime
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import PARTS, ROAD, SCENE
 
 
@@ -186,7 +186,7 @@ def test_the_runtimes_load_no_telemetry_and_store_no_device_id(tmp_path):
     env |= {"HOME": str(home), "XDG_CACHE_HOME": str(home), "PYTHONPATH": f"{site}:{env.get('PYTHONPATH', '')}"}
     script = """
 import numpy
-from upconv import model_file, runtimes
+from upconv.inference import model_file, runtimes
 for kind in (runtimes.OpenVino, runtimes.OnnxRuntime):
     kind(model_file.find_model("road"), 1)(numpy.zeros((1, 32, 32, 3), "uint8"))
 """

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 from sounds import commands, events, new_listener, recorded, scene, spoken
 
-from scratch_sim.voice import Voice
+from scratch_sim.cell.voice import Voice
 from speech_node import speaker
 from speech_node.conversation import Command, Reply
 from speech_node.features import RATE_HZ, STEP_S

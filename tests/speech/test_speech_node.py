@@ -1,7 +1,6 @@
 """The node as a process."""
 
 import os
-import re
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +24,7 @@ def start_node(start, tmp_path):
     return lambda *settings: start("speech_node", "--ros-args", *(x for s in settings for x in ("-p", s)), env=env)
 
 
-def test_its_topics_and_parameters_are_as_documented(root):
-    section = (root / "docs/speech.md").read_text().partition("## Topics and parameters")[2].partition("\n## ")[0]
+def test_its_topics_and_parameters_are_as_documented(doc_rows):
     rclpy.init(args=["--ros-args", "-p", "source:=topic", "-p", "aloud:=false"])
     try:
         node = SpeechNode()
@@ -40,11 +38,8 @@ def test_its_topics_and_parameters_are_as_documented(root):
         node.destroy_node()
     finally:
         rclpy.shutdown()
-    rows = [
-        set(re.findall(r"^\| `(.*?)` \| (?:`(\w+)`.*? \| (in|out) \|)?", t, re.M)) for t in section.split("Parameter")
-    ]
-    assert rows[0] == topics
-    assert {name for name, _, _ in rows[1]} == parameters
+    assert {(row[0].strip("`"), row[1].split("`")[1], row[2]) for row in doc_rows("speech.md", "Topics")} == topics
+    assert {row[0].strip("`") for row in doc_rows("speech.md", "Parameters")} == parameters
 
 
 def test_topic_audio_gives_commands_and_heartbeats_in_its_own_time(start_node, probe):

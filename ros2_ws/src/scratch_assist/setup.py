@@ -1,14 +1,14 @@
 from glob import glob
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
 NAME = "scratch_assist"
 
 setup(
     name=NAME,
     version="0.1.0",
-    packages=[NAME],
-    package_data={NAME: ["cell.urdf", "moveit/*"]},
+    packages=find_packages(),
+    package_data={NAME: ["cell.urdf", "planning/moveit/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml", f"{NAME}/cell.urdf"]),

@@ -10,7 +10,7 @@ from scratch_assist.dialogue import Dialogue
 from scratch_assist.dose import Dose
 from scratch_assist.errors import ASKED_TO_STOP, Cause, Code, GaveUp
 from scratch_assist.excursion import fresh_frame, fresh_guard, fresh_planner
-from scratch_assist.guard import State
+from scratch_assist.guarding.guard import State
 from scratch_assist.ports import Ports, Story
 from scratch_assist.scratch import MOVING_PHASES, Order, Phase, Scratch
 from scratch_assist.settings import Profile

@@ -21,23 +21,22 @@ import tf2_ros
 from scratch_assist import wiring
 from scratch_assist.arm import WORLD, load_arm
 from scratch_assist.behaviour import Behaviour
-from scratch_assist.course import Segment
 from scratch_assist.display import Display
 from scratch_assist.errors import ENDING, Cause, Code
-from scratch_assist.guard import GuardReport, Halt
+from scratch_assist.guarding.course import Segment
+from scratch_assist.guarding.guard import GuardReport, Halt
 from scratch_assist.limits import KNOT_S
+from scratch_assist.planning.space import VOXEL_M
 from scratch_assist.scratch import MOVING_PHASES, Phase, Scratch
+from scratch_assist.seeing.sight import Frame
 from scratch_assist.settings import Hardware, Profile, load
-from scratch_assist.sight import Frame
-from scratch_assist.space import VOXEL_M
-from scratch_assist.wiring import stamp
 from upconv.errors import UpconvError
 from upconv.geometry import Camera
 from upconv_ros.images import from_image
-from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
 from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
+from upconv_ros.stamps import clock_s, stamp, stamp_s
 from upconv_ros.transforms import from_transform
 
 TICK_S = 2 * KNOT_S
@@ -95,7 +94,7 @@ class BehaviourNode(Node):
         return not self._behaviour.busy or time.monotonic() - self._ticked_at > wiring.CLOCK_PATIENCE_AT_EXIT_S
 
     def now_s(self) -> float:
-        return float(self.get_clock().now().nanoseconds * 1e-9)
+        return clock_s(self)
 
     def plan(self, start: np.ndarray, goal: np.ndarray, voxels_m: np.ndarray) -> Callable[[], np.ndarray | None]:
         request = srv.Plan.Request(start_rad=start.tolist(), goal_rad=goal.tolist(), voxel_m=VOXEL_M)

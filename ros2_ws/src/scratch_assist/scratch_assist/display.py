@@ -14,7 +14,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from scratch_assist import limits
 from scratch_assist.arm import WORLD, Arm
 from scratch_assist.behaviour import Status
-from scratch_assist.guard import GuardReport
+from scratch_assist.guarding.guard import GuardReport
 from scratch_assist.scratch import Scratch
 from scratch_assist.words import spoken
 from upconv_ros.images import to_point_cloud

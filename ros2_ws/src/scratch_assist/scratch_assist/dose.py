@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scratch_assist.skin import HALF_STROKE_M, Spot
+from scratch_assist.seeing.skin import HALF_STROKE_M, Spot
 from scratch_assist.strokes import STROKING_S
 
 _WINDOW_S = 600.0

@@ -7,14 +7,14 @@ from scipy.spatial import KDTree
 
 from scratch_assist import limits
 from scratch_assist.arm import REACH_M, SHOULDER, Arm
-from scratch_assist.course import Segment
 from scratch_assist.errors import Cause, Code, GaveUp, lost
-from scratch_assist.guard import GuardReport, Halt, State
+from scratch_assist.guarding.course import Segment
+from scratch_assist.guarding.guard import GuardReport, Halt, State
 from scratch_assist.limits import HORIZON_KNOTS, KNOT_S, RENEW_KNOTS
 from scratch_assist.motion import Motion
+from scratch_assist.planning.routes import Route
 from scratch_assist.ports import Ports, Story
-from scratch_assist.routes import Route
-from scratch_assist.sight import Frame, Sight, changes
+from scratch_assist.seeing.sight import Frame, Sight, changes
 
 FRAME_STALE_S = PLANNER_STALE_S = 1.0
 GUARD_STALE_S = 0.3

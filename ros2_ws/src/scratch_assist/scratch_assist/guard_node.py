@@ -14,7 +14,6 @@ from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from rclpy.time import Time
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Header, String
 from std_srvs.srv import Trigger
@@ -23,18 +22,17 @@ from upconv_interfaces import msg
 
 from scratch_assist import wiring
 from scratch_assist.arm import load_arm
-from scratch_assist.course import Segment
 from scratch_assist.errors import ASKED_TO_STOP, ENDING, Cause
-from scratch_assist.guard import CONTROLLER, MICROPHONE, Guard, Halt
+from scratch_assist.guarding.course import Segment
+from scratch_assist.guarding.guard import CONTROLLER, MICROPHONE, Guard, Halt
 from scratch_assist.limits import KNOT_S
 from scratch_assist.motion import Motion
 from scratch_assist.settings import Hardware, load
-from scratch_assist.wiring import stamp
 from upconv.errors import UpconvError
-from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
 from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
+from upconv_ros.stamps import clock_s, stamp, stamp_s
 
 _FAILED = GoalStatus.STATUS_ABORTED, GoalStatus.STATUS_CANCELED
 
@@ -59,8 +57,8 @@ class GuardNode(Node):
         commands = self.create_subscription(msg.Command, "command", self._on_command, 10)
         self.create_subscription(msg.Segment, wiring.SEGMENT, self._on_segment, 10)
         self.create_subscription(msg.Halt, wiring.HALT, self._on_halt, 10)
-        self.create_service(Trigger, "~/reset", lambda _, reply: _answered(reply, self._guard.reset(self._now_s())))
-        self.create_service(Trigger, "~/tare", lambda _, reply: _answered(reply, self._guard.tare(self._now_s())))
+        self.create_service(Trigger, "~/reset", lambda _, reply: _answered(reply, self._guard.reset(clock_s(self))))
+        self.create_service(Trigger, "~/tare", lambda _, reply: _answered(reply, self._guard.tare(clock_s(self))))
         self.create_timer(KNOT_S, self._tick)
         self.create_timer(1.0, self._watch_clock, clock=Clock(clock_type=ClockType.STEADY_TIME))
         wiring.drop_qos_warnings(self, estop, commands)
@@ -69,11 +67,8 @@ class GuardNode(Node):
         """Stay until the arm has backed out. Ctrl-C looks just like another node's death, so the carer is called."""
         if self._guard.active and not self._guard.ending:
             self._carer.publish(String(data=ENDING.reason))
-        self._guard.end(self._now_s())
+        self._guard.end(clock_s(self))
         return not self._guard.active or time.monotonic() - self._ticked_at > wiring.CLOCK_PATIENCE_AT_EXIT_S
-
-    def _now_s(self) -> float:
-        return float(self.get_clock().now().nanoseconds * 1e-9)
 
     def _on_joints(self, message: JointState) -> None:
         angles = dict(zip(message.name, message.position, strict=False))
@@ -81,30 +76,30 @@ class GuardNode(Node):
 
     def _on_wrench(self, message: WrenchStamped) -> None:
         force = message.wrench.force
-        self._guard.feel(self._now_s(), stamp_s(message), np.array([force.x, force.y, force.z]))
+        self._guard.feel(clock_s(self), stamp_s(message), np.array([force.x, force.y, force.z]))
 
     def _on_heartbeat(self, header: Header) -> None:
-        self._guard.hear(MICROPHONE, Time.from_msg(header.stamp).nanoseconds * 1e-9)
+        self._guard.hear(MICROPHONE, stamp_s(header))
 
     def _on_estop(self, pressed: Bool) -> None:
-        self._guard.set_estop(self._now_s(), pressed.data)
+        self._guard.set_estop(clock_s(self), pressed.data)
 
     def _on_command(self, message: msg.Command) -> None:
         if message.command in ("stop", "help"):
-            self._guard.halt(self._now_s(), Halt.STOP, ASKED_TO_STOP)
+            self._guard.halt(clock_s(self), Halt.STOP, ASKED_TO_STOP)
 
     def _on_segment(self, message: msg.Segment) -> None:
         joints = len(self._arm.joint_names)
         knots = np.reshape([] if len(message.knots_rad) % joints else message.knots_rad, (-1, joints))
         motion = Motion(stamp_s(message), knots)
-        self._guard.take(self._now_s(), Segment(message.motion, motion, message.near_skin, message.gentle))
+        self._guard.take(clock_s(self), Segment(message.motion, motion, message.near_skin, message.gentle))
 
     def _on_halt(self, message: msg.Halt) -> None:
         kind = Halt(message.kind) if message.kind in list(Halt) else Halt.FAULT
-        self._guard.halt(self._now_s(), kind, wiring.cause_in(message))
+        self._guard.halt(clock_s(self), kind, wiring.cause_in(message))
 
     def _tick(self) -> None:
-        guard, now_s, self._ticked_at = self._guard, self._now_s(), time.monotonic()
+        guard, now_s, self._ticked_at = self._guard, clock_s(self), time.monotonic()
         if not guard.active and self._controller.server_is_ready():
             guard.hear(CONTROLLER, now_s)
         guard.tick(now_s)
@@ -113,7 +108,7 @@ class GuardNode(Node):
     def _watch_clock(self) -> None:
         self._guard.watch_clock(time.monotonic() - self._ticked_at)
         if self._told != (self._guard.latched, self._guard.cause):
-            self._report(self._now_s())
+            self._report(clock_s(self))
 
     def _report(self, now_s: float) -> None:
         """The guard calls the carer itself, since the behaviour may be what has failed."""
@@ -137,16 +132,16 @@ class GuardNode(Node):
         reply.add_done_callback(partial(self._on_reply, self._goals_sent))
 
     def _on_reply(self, number: int, reply: Any) -> None:
-        self._guard.hear(CONTROLLER, self._now_s())
+        self._guard.hear(CONTROLLER, clock_s(self))
         if reply.result().accepted:
             reply.result().get_result_async().add_done_callback(partial(self._on_result, number))
         else:
-            self._guard.goal_failed(self._now_s(), "rejected")
+            self._guard.goal_failed(clock_s(self), "rejected")
 
     def _on_result(self, number: int, result: Any) -> None:
         """A goal that has been replaced ends badly as a matter of course."""
         if number == self._goals_sent and result.result().status in _FAILED:
-            self._guard.goal_failed(self._now_s(), "aborted")
+            self._guard.goal_failed(clock_s(self), "aborted")
 
 
 def _answered(reply: Trigger.Response, objection: str) -> Trigger.Response:

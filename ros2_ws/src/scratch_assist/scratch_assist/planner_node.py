@@ -8,10 +8,10 @@ from upconv_interfaces.srv import Plan
 
 from scratch_assist import wiring
 from scratch_assist.arm import load_arm
-from scratch_assist.planners import CHOICES, load_planner
-from upconv_ros.pairing import stamp_s
+from scratch_assist.planning.planners import CHOICES, load_planner
 from upconv_ros.parameters import declare_choice
 from upconv_ros.spin import run_node
+from upconv_ros.stamps import stamp_s
 
 _MOST_VOXELS, _FARTHEST_M = 1_000_000, 30
 

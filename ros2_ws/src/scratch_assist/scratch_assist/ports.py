@@ -5,10 +5,10 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from scratch_assist.course import Segment
 from scratch_assist.errors import Cause
-from scratch_assist.guard import GuardReport, Halt
-from scratch_assist.sight import Frame
+from scratch_assist.guarding.course import Segment
+from scratch_assist.guarding.guard import GuardReport, Halt
+from scratch_assist.seeing.sight import Frame
 
 T = TypeVar("T")
 Story = Generator[None, None, T]

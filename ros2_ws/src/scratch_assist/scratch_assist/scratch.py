@@ -8,23 +8,23 @@ from enum import StrEnum
 import numpy as np
 
 from scratch_assist import limits
-from scratch_assist.approach import Approach, descent
 from scratch_assist.arm import Arm
-from scratch_assist.calibration import corrected
 from scratch_assist.dialogue import Dialogue
 from scratch_assist.dose import Dose
 from scratch_assist.errors import Cause, Code, GaveUp
 from scratch_assist.excursion import Excursion, fresh_frame, fresh_guard
-from scratch_assist.guard import State
-from scratch_assist.obstacles import Obstacles
+from scratch_assist.guarding.guard import State
+from scratch_assist.planning.approach import Approach, descent
+from scratch_assist.planning.obstacles import Obstacles
+from scratch_assist.planning.routes import Route, find_route
+from scratch_assist.planning.space import Space
 from scratch_assist.ports import Ports, Story
-from scratch_assist.routes import Route, find_route
-from scratch_assist.seated import Seated, find_seated
-from scratch_assist.sides import LEG_PARTS, disentangled, legs_crossed
-from scratch_assist.sight import Frame, Sight, look, steadied
-from scratch_assist.skin import Spot
-from scratch_assist.space import Space
-from scratch_assist.spots import find_spots
+from scratch_assist.seeing.calibration import corrected
+from scratch_assist.seeing.seated import Seated, find_seated
+from scratch_assist.seeing.sides import LEG_PARTS, disentangled, legs_crossed
+from scratch_assist.seeing.sight import Frame, Sight, look, steadied
+from scratch_assist.seeing.skin import Spot
+from scratch_assist.seeing.spots import find_spots
 from scratch_assist.strokes import Strokes
 from scratch_assist.words import spoken
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from scratch_assist import limits
 from scratch_assist.arm import Arm
-from scratch_assist.guard import GuardReport
+from scratch_assist.guarding.guard import GuardReport
 from scratch_assist.limits import KNOT_S, RENEW_KNOTS
-from scratch_assist.skin import HALF_STROKE_M, Spot
+from scratch_assist.seeing.skin import HALF_STROKE_M, Spot
 
 _PERIOD_S = 1.5
 _SETTLE_S = 0.4

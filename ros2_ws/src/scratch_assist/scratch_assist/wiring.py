@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
 from upconv_interfaces import msg
 
 from scratch_assist.errors import Cause, Code
-from scratch_assist.guard import GuardReport, State
-from upconv_ros.pairing import stamp_s
+from scratch_assist.guarding.guard import GuardReport, State
+from upconv_ros.stamps import stamp, stamp_s
 
 GUARD_STATUS, SEGMENT, HALT, TASK_STATUS = "guard/status", "guard/segment", "guard/halt", "behaviour/status"
 PLAN_SERVICE, PLANNER_HEARTBEAT = "planner/plan", "planner/heartbeat"
@@ -29,12 +28,6 @@ def drop_qos_warnings(node: Any, *but: Any) -> None:
         while topic not in but and topic.event_handlers:
             node.remove_waitable(event := topic.event_handlers.pop())
             event.destroy()
-
-
-def stamp(time_s: float, kind: Any = Time) -> Any:
-    """A Time message, or a Duration."""
-    sec, nanosec = divmod(round(time_s * 1e6) * 1000, 10**9)
-    return kind(sec=sec, nanosec=nanosec)
 
 
 def cause_in(message: Any) -> Cause:

@@ -11,9 +11,9 @@ from rclpy.node import Node
 
 from scratch_assist.arm import load_arm
 from scratch_assist.settings import Hardware
-from scratch_sim.controller import Trajectory
-from scratch_sim.simulation import Simulation
-from upconv_ros.pairing import stamp_s
+from scratch_sim.cell.controller import Trajectory
+from scratch_sim.cell.simulation import Simulation
+from upconv_ros.stamps import stamp_s
 
 # A goal that ends just as the process does is never concluded, which harms nothing.
 warnings.filterwarnings("ignore", "coroutine 'ActionServer._execute_goal' was never awaited")

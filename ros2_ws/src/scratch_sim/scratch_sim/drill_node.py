@@ -17,12 +17,12 @@ from upconv_interfaces import action
 
 from scratch_assist import wiring
 from scratch_assist.behaviour import Status
-from scratch_assist.guard import GuardReport
-from scratch_sim import drill, drills
+from scratch_assist.guarding.guard import GuardReport
+from scratch_sim.cell.pace import Pace
+from scratch_sim.cell.physics import Truth
+from scratch_sim.cell.simulation import Simulation
 from scratch_sim.controller_node import TrajectoryServer
-from scratch_sim.pace import Pace
-from scratch_sim.physics import Truth
-from scratch_sim.simulation import Simulation
+from scratch_sim.drilling import drill, drills
 from upconv.errors import UpconvError
 from upconv.files import atomic
 

@@ -15,13 +15,13 @@ from typing import Annotated, cast
 import typer
 
 from scratch_assist.settings import Profile
-from scratch_sim import drill, drills
-from scratch_sim.drill import Fault, Finding
+from scratch_sim.cell.physics import Physics
+from scratch_sim.cell.scene import Scene, draw_scene
+from scratch_sim.cell.simulation import Simulation
+from scratch_sim.drilling import drill, drills
+from scratch_sim.drilling.drill import Fault, Finding
+from scratch_sim.drilling.stack import Stack
 from scratch_sim.launching import launch
-from scratch_sim.physics import Physics
-from scratch_sim.scene import Scene, draw_scene
-from scratch_sim.simulation import Simulation
-from scratch_sim.stack import Stack
 from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 from upconv import Segmenter, command_line

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import NamedTemporaryFile, gettempdir
 
-from scratch_sim.scene import Scene
+from scratch_sim.cell.scene import Scene
 from upconv.errors import UpconvError
 
 _DOMAINS = range(215, 233)

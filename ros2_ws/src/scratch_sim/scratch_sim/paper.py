@@ -5,16 +5,16 @@ All else is as usual: the speech, the segmentation, the clearances, landing by f
 
 import numpy as np
 
-from scratch_assist.approach import STANDOFF_M, Approach, inverse_kinematics, work_is_clear
 from scratch_assist.errors import Code, GaveUp
-from scratch_assist.obstacles import Obstacles
+from scratch_assist.planning.approach import STANDOFF_M, Approach, inverse_kinematics, work_is_clear
+from scratch_assist.planning.obstacles import Obstacles
+from scratch_assist.planning.routes import Route, route_to
 from scratch_assist.ports import Story
-from scratch_assist.routes import Route, route_to
 from scratch_assist.scratch import Scratch
-from scratch_assist.seated import Seated
-from scratch_assist.sight import Sight
-from scratch_assist.skin import Spot, surveyed
-from scratch_assist.spots import long_axis
+from scratch_assist.seeing.seated import Seated
+from scratch_assist.seeing.sight import Sight
+from scratch_assist.seeing.skin import Spot, surveyed
+from scratch_assist.seeing.spots import long_axis
 from scratch_assist.words import spoken
 from upconv.taxonomy import PARTS
 

@@ -9,7 +9,6 @@ import numpy as np
 from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from rclpy.node import Node
 from rclpy.parameter_service import ParameterService
-from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Bool, Header, String
@@ -18,30 +17,29 @@ from upconv_interfaces import msg
 from scratch_assist import wiring
 from scratch_assist.arm import CAMERA, TOOL, load_arm
 from scratch_assist.behaviour import Status
-from scratch_assist.guard import GuardReport
+from scratch_assist.guarding.guard import GuardReport
 from scratch_assist.scratch import Phase
 from scratch_assist.settings import Hardware
-from scratch_assist.wiring import stamp
-from scratch_sim import film
+from scratch_sim.cell import film
+from scratch_sim.cell.live_voice import LiveVoice
+from scratch_sim.cell.pace import Pace
+from scratch_sim.cell.physics import FILM_FRAME_S, FRAME_S, TICK_S, Physics, Truth
+from scratch_sim.cell.scene import Scene, draw_scene
+from scratch_sim.cell.simulation import Simulation, Tick
+from scratch_sim.cell.voice import BLOCK_S
+from scratch_sim.cell.window import gazebo_window
 from scratch_sim.controller_node import TrajectoryServer
 from scratch_sim.drill_node import LaunchedCell, drill_names
-from scratch_sim.live_voice import LiveVoice
-from scratch_sim.pace import Pace
-from scratch_sim.physics import FILM_FRAME_S, FRAME_S, TICK_S, Physics, Truth
-from scratch_sim.scene import Scene, draw_scene
-from scratch_sim.simulation import Simulation, Tick
-from scratch_sim.trial import Result, Trial
-from scratch_sim.voice import BLOCK_S
-from scratch_sim.window import gazebo_window
+from scratch_sim.judging.trial import Result, Trial
 from speech_node.errors import AudioError
 from speech_node.features import RATE_HZ
 from upconv.errors import UpconvError
 from upconv.taxonomy import PARTS
 from upconv.video import VideoWriter
 from upconv_ros.images import from_image, to_camera_info, to_image
-from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
 from upconv_ros.spin import run_node
+from upconv_ros.stamps import stamp, stamp_s
 
 _IDLE_POLL_S = 0.25
 _LAGS_S = {
@@ -155,7 +153,7 @@ class SimulatorNode(Node):
         self._heard("planner", stamp_s(echo))
 
     def _on_heartbeat(self, header: Header) -> None:
-        self._heard("speech_node", Time.from_msg(header.stamp).nanoseconds * 1e-9)
+        self._heard("speech_node", stamp_s(header))
 
     def _on_said(self, text: String) -> None:
         self._trial.sitter.hear(self._simulation.time_s, text.data)

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
+from scratch_sim.cell.scene import draw_scene
+from scratch_sim.judging.report import medians_s, report
 from scratch_sim.launching import launch
-from scratch_sim.report import medians_s, report
-from scratch_sim.scene import draw_scene
 from upconv import command_line
 from upconv.errors import UpconvError
 from upconv.files import atomic

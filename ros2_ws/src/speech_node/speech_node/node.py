@@ -23,6 +23,7 @@ from speech_node.vocabulary import DEFAULT_WORDS, Vocabulary
 from upconv_ros.parameters import declare
 from upconv_ros.qos import LATCHED
 from upconv_ros.spin import run_node
+from upconv_ros.stamps import clock_s
 
 HEARTBEAT_S = 0.09
 AUDIO_QUEUE = 1000
@@ -56,7 +57,7 @@ class SpeechNode(Node):
             self._source = Microphone(device)
             self.create_timer(STEP_S, self._poll, clock=Clock(clock_type=ClockType.STEADY_TIME))
         else:
-            self._source = Playback(Path(source).expanduser(), lambda: self.get_clock().now().nanoseconds / 1e9)
+            self._source = Playback(Path(source).expanduser(), lambda: clock_s(self))
             self.create_timer(STEP_S, self._poll)
 
     def destroy_node(self) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from upconv.errors import UpconvError
 
 if TYPE_CHECKING:
-    from upconv.segmenter import Segmenter
+    from upconv.inference.segmenter import Segmenter
 
 __all__ = ["Segmenter", "UpconvError"]
 
@@ -13,6 +13,6 @@ __all__ = ["Segmenter", "UpconvError"]
 def __getattr__(name: str) -> Any:
     if name != "Segmenter":
         raise AttributeError(f"module 'upconv' has no attribute {name!r}")
-    from upconv.segmenter import Segmenter
+    from upconv.inference.segmenter import Segmenter
 
     return Segmenter

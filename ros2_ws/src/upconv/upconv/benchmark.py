@@ -13,10 +13,10 @@ import numpy as np
 from upconv.datasets import READERS, open_dataset
 from upconv.errors import DatasetError
 from upconv.evaluation import evaluate
-from upconv.model_file import sample_person
+from upconv.inference.model_file import sample_person
+from upconv.inference.segmenter import Segmenter
 from upconv.peers import open_peers
 from upconv.pictures import read_picture
-from upconv.segmenter import Segmenter
 
 PICTURE_SIZES = {"parts": (640, 480), "road": (1242, 375), "scene": (1242, 375)}
 DATASETS = {

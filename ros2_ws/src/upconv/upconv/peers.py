@@ -10,8 +10,8 @@ from scipy.special import expit, softmax
 
 from upconv.datasets.people import FREIBURG_LABELS
 from upconv.errors import ModelError
-from upconv.runtimes import compile_openvino, import_openvino
-from upconv.segmentation import Segmentation
+from upconv.inference.runtimes import compile_openvino, import_openvino
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import ROAD
 
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
-from upconv.segmentation import Segmentation
-from upconv.segmenter import Segmenter
+from upconv.inference.segmentation import Segmentation
+from upconv.inference.segmenter import Segmenter
 from upconv.taxonomy import UNLABELLED
 from upconv_ros.frame import Frame
 from upconv_ros.images import to_image, to_point_cloud

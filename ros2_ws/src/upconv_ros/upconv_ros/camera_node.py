@@ -19,10 +19,10 @@ from sensor_msgs.msg import Image, PointCloud2
 from vision_msgs.msg import LabelInfo, VisionClass
 
 from upconv.errors import UpconvError
+from upconv.inference.runtimes import DEVICES
+from upconv.inference.segmenter import Segmenter
 from upconv.overlay import annotated
 from upconv.pictures import read_picture
-from upconv.runtimes import DEVICES
-from upconv.segmenter import Segmenter
 from upconv_ros.analysis import Analysis
 from upconv_ros.health import Health
 from upconv_ros.images import to_image

@@ -7,8 +7,8 @@ from rclpy.node import Node
 
 from upconv_ros.frame import Frame
 from upconv_ros.intake import Intake
-from upconv_ros.pairing import stamp_s
 from upconv_ros.parameters import declare
+from upconv_ros.stamps import clock_s, stamp_s
 
 
 class Health:
@@ -24,7 +24,7 @@ class Health:
 
     def count(self, frame: Frame) -> None:
         self._done += 1
-        self._age_s = self._now_s() - stamp_s(frame)
+        self._age_s = clock_s(self._node) - stamp_s(frame)
 
     def report(self, working: bool) -> None:
         """Call this about once a second. Frames that come while the node is not `working` are not drops."""
@@ -53,7 +53,7 @@ class Health:
 
     def _silence(self, heard: bool) -> str:
         """Silence is measured in ROS time, so that a slow or paused simulation raises no alarm."""
-        now_s = self._now_s()
+        now_s = clock_s(self._node)
         if heard or not 0 < self._heard_s <= now_s:
             self._heard_s, self._warned = now_s, False
         if now_s - self._heard_s < self._silence_s:
@@ -63,6 +63,3 @@ class Health:
             self._warned = True
             self._node.get_logger().warning(message)
         return message
-
-    def _now_s(self) -> float:
-        return self._node.get_clock().now().nanoseconds / 1e9

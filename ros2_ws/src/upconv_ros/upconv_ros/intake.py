@@ -16,8 +16,9 @@ from upconv.ros_images import decode_rgb
 from upconv_ros.calibration import read_calibration
 from upconv_ros.frame import Frame
 from upconv_ros.inputs import Input
-from upconv_ros.pairing import PATIENCE_S, Pairing, stamp_s
+from upconv_ros.pairing import PATIENCE_S, Pairing
 from upconv_ros.parameters import declare, declare_choice
+from upconv_ros.stamps import stamp_s
 
 COMPLAINT_INTERVAL_S = 30.0
 

@@ -3,12 +3,10 @@
 from collections import deque
 from typing import Any
 
+from upconv_ros.stamps import stamp_s
+
 HISTORY = 8
 PATIENCE_S = 2.0
-
-
-def stamp_s(message: Any) -> float:
-    return message.header.stamp.sec + message.header.stamp.nanosec / 1e9
 
 
 class Pairing:

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from sensor_msgs.msg import Image
 
+from upconv.batch.results import RecordingResults, ResultPaths, json_line
 from upconv.centroids import find_parts
 from upconv.errors import UpconvError
 from upconv.files import atomic_folder
-from upconv.results import RecordingResults, ResultPaths, json_line
 from upconv.sources.recording import Shot
 from upconv_ros.bag_writer import BagWriter
 from upconv_ros.images import from_image

@@ -13,14 +13,14 @@ from std_msgs.msg import Bool, Header
 from upconv_interfaces import msg
 
 from scratch_assist import limits, wiring
-from scratch_assist.approach import STANDOFF_M
 from scratch_assist.arm import HOME, load_arm
-from scratch_assist.planners import installed
+from scratch_assist.planning.approach import STANDOFF_M
+from scratch_assist.planning.planners import installed
 from scratch_assist.settings import Hardware
 from upconv.geometry import Camera, transform_points
 from upconv.taxonomy import PARTS
 from upconv_ros.images import from_image
-from upconv_ros.pairing import stamp_s
+from upconv_ros.stamps import stamp, stamp_s
 from upconv_ros.transforms import from_transform
 from upconv_tests import bags
 from upconv_tests.camera_checks import mono, xyz
@@ -85,7 +85,7 @@ def _play(probe: Probe, frames: list[bags.Moment], tasks: list[msg.TaskStatus], 
         estop.publish(Bool(data=bool(guards) and guards[-1].reason.startswith("press the emergency stop")))
         if tasks and tasks[-1].phase == "asking":
             answers.publish(msg.Command(command="yes", sure=True))
-        clock.publish(Clock(clock=wiring.stamp(now_s)))
+        clock.publish(Clock(clock=stamp(now_s)))
         probe.spin()
         probe.until(caught_up)
         if paths or (tasks and (tasks[-1].outcome or now_s > _PATIENCE_S)):

@@ -17,12 +17,11 @@ from upconv_interfaces.msg import Audio
 from road_seg_node.synthetic import LANE_M, SyntheticDrive
 from scratch_assist.arm import CAMERA, TOOL, WORLD, load_arm
 from scratch_assist.settings import Hardware
-from scratch_assist.wiring import stamp
 from scratch_assist.words import spoken
-from scratch_sim.physics import TICK_S, Physics
-from scratch_sim.scene import draw_scene
-from scratch_sim.simulation import Simulation, Tick
-from scratch_sim.truth import PartFinder
+from scratch_sim.cell.physics import TICK_S, Physics
+from scratch_sim.cell.scene import draw_scene
+from scratch_sim.cell.simulation import Simulation, Tick
+from scratch_sim.judging.truth import PartFinder
 from speech_node.features import RATE_HZ
 from upconv.files import atomic_folder
 from upconv.geometry import transform_points
@@ -30,6 +29,7 @@ from upconv.sources.kitti_calibration import CAMERA_FRAME, LEVEL_CAMERA_TO_GROUN
 from upconv_ros.bag_writer import BagWriter
 from upconv_ros.images import to_camera_info, to_image
 from upconv_ros.player import GROUND_FRAME
+from upconv_ros.stamps import stamp
 from upconv_ros.transforms import to_transform
 from upconv_tests import bags
 

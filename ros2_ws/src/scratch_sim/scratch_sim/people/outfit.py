@@ -7,7 +7,7 @@ import trimesh
 from scipy import sparse
 from scipy.spatial import ConvexHull
 
-from scratch_sim import textures
+from scratch_sim.cell import textures
 from scratch_sim.people.body import Body
 from scratch_sim.people.pose import AHEAD, UP
 

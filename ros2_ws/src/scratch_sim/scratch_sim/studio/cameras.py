@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from scratch_sim.cell.world import looking_at
 from scratch_sim.people.person import Person
 from scratch_sim.studio.shooting import VIEW
-from scratch_sim.world import looking_at
 
 
 def near_robots(rng: np.random.Generator) -> np.ndarray:

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from scratch_assist.arm import load_arm
-from scratch_sim import gazebo
+from scratch_sim.cell import gazebo
+from scratch_sim.cell.scenery import write_cell
+from scratch_sim.cell.world import STEP_S, View, robot_view, write_world
+from scratch_sim.judging.truth import PartFinder
 from scratch_sim.people.person import Person
-from scratch_sim.scenery import write_cell
-from scratch_sim.truth import PartFinder
-from scratch_sim.world import STEP_S, View, robot_view, write_world
 from upconv.geometry import transform_points
 from upconv.pictures import write_picture
 from upconv.taxonomy import PARTS

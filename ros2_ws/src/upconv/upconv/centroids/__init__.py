@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from upconv.centroids.people import class_mask, separate_people
-from upconv.segmentation import Segmentation
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND
 
 MAX_SIDE = 400

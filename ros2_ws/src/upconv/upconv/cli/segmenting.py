@@ -25,8 +25,8 @@ def segment(
     """Write class ids to OUT/STEM.png for a picture, and to OUT/STEM/000000.png… for a video, bag or drive."""
     import cv2
 
-    from upconv.segment_files import Options, segment_files
-    from upconv.workers import Workers
+    from upconv.batch.segment_files import Options, segment_files
+    from upconv.batch.workers import Workers
 
     cv2.setNumThreads(1)  # the workers keep the cores busy
     options = Options(overlay, centroids, topic, video_side)

@@ -13,9 +13,9 @@ from upconv.evaluation.depth import score_depth
 from upconv.evaluation.kitti import GroundCounts
 from upconv.evaluation.pixels import PixelCounts
 from upconv.evaluation.report import Report
+from upconv.inference.segmentation import Segmentation
 from upconv.pictures import read_picture, read_size
 from upconv.progress import track
-from upconv.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND, ROAD, SCENE, SCENE_11, UNLABELLED, compatible_ids, mirrored
 
 Segment = Callable[[np.ndarray], Segmentation]

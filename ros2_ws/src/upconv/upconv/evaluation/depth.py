@@ -9,8 +9,8 @@ import numpy as np
 from upconv.datasets.base import check_same_size, files_by_stem, only_file
 from upconv.datasets.kitti_raw import read_drive
 from upconv.errors import DatasetError
+from upconv.inference.segmentation import Segmentation
 from upconv.pictures import read_ids, read_picture
-from upconv.segmentation import Segmentation
 
 LIDAR_FOLDER = "lidar_depth_image_02"
 FARTHEST_M = 80

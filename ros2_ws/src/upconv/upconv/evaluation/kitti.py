@@ -12,9 +12,9 @@ from upconv.datasets import Frame
 from upconv.datasets.base import check_same_size
 from upconv.datasets.roads import kitti_lane_file, kitti_road_pictures, read_kitti_matrix, read_kitti_truth
 from upconv.errors import DatasetError
+from upconv.inference.segmentation import Segmentation
 from upconv.pictures import read_picture, read_size, write_picture
 from upconv.progress import track
-from upconv.segmentation import Segmentation
 from upconv.taxonomy import UNLABELLED
 
 CELL_M = 0.05

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from upconv.errors import ModelError
-from upconv.segmentation import Segmentation
+from upconv.inference.segmentation import Segmentation
 from upconv.taxonomy import BACKGROUND, UNLABELLED, compatible_ids, mirrored
 
 _CONFIDENCE_BINS = 10

@@ -7,7 +7,7 @@ import yaml
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from upconv.errors import ConfigError
-from upconv.model_file import SIZE_STEP, ModelInfo
+from upconv.inference.model_file import SIZE_STEP, ModelInfo
 from upconv.networks.base import Network
 from upconv.taxonomy import BACKGROUND, PARTS, PARTS_4, PARTS_6, ROAD, SCENE, SCENE_11, UNLABELLED
 from upconv.training.architectures import Architecture, Refinement, Section, Share

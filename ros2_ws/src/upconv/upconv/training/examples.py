@@ -15,7 +15,7 @@ import numpy as np
 from upconv.datasets import Dataset
 from upconv.datasets.base import check_same_size
 from upconv.errors import DatasetError
-from upconv.model_file import ModelInfo
+from upconv.inference.model_file import ModelInfo
 from upconv.progress import track
 from upconv.taxonomy import BACKGROUND, UNLABELLED, compatible_ids, mirrored
 

@@ -9,9 +9,9 @@ import torch
 
 from upconv.errors import ModelError
 from upconv.files import atomic
-from upconv.model_file import SIZE_STEP, ModelInfo
+from upconv.inference.model_file import SIZE_STEP, ModelInfo
+from upconv.inference.runtimes import OpenVino
 from upconv.networks.base import Network
-from upconv.runtimes import OpenVino
 from upconv.training import onnx_file
 from upconv.training.checkpoint import Checkpoint
 from upconv.training.starting import adopt, open_trained

@@ -11,9 +11,9 @@ import numpy as np
 
 from upconv.datasets import Dataset
 from upconv.errors import ModelError
+from upconv.inference.runtimes import compile_openvino, import_openvino
 from upconv.pictures import write_picture
 from upconv.progress import track
-from upconv.runtimes import compile_openvino, import_openvino
 from upconv.taxonomy import PARTS, PARTS_6, SIDES
 
 LABELS = (*PARTS, *PARTS_6[3:])

@@ -9,7 +9,7 @@ import torch
 from google.protobuf.message import DecodeError
 
 from upconv.errors import ModelError
-from upconv.model_file import METADATA_KEY
+from upconv.inference.model_file import METADATA_KEY
 from upconv.training.config import Config
 from upconv.training.torch_runtime import Outputs
 

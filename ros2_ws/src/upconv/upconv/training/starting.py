@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from upconv.errors import ConfigError, ModelError
-from upconv.model_file import find_model
+from upconv.inference.model_file import find_model
 from upconv.networks.base import Network
 from upconv.training import onnx_file
 from upconv.training.checkpoint import Checkpoint

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from upconv.errors import ModelError
-from upconv.model_file import METADATA_KEY
+from upconv.inference.model_file import METADATA_KEY
 from upconv.networks.base import Network
 from upconv.training.checkpoint import Checkpoint
 

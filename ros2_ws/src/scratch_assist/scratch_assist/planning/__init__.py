@@ -1,0 +1,1 @@
+"""From spots to a checked route, and the planning service's two back ends."""

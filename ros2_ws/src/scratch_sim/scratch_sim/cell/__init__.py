@@ -1,0 +1,1 @@
+"""The simulated cell: its world in Gazebo, its sensors and its controller."""

@@ -1,0 +1,1 @@
+"""Fault drills: what goes wrong in each, and how the arm's answer is judged."""

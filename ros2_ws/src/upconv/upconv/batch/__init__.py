@@ -1,0 +1,1 @@
+"""`upconv segment`: many files in, results in a folder out."""

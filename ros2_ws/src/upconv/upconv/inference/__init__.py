@@ -1,0 +1,1 @@
+"""From a model file and a picture to labels. Needs no torch."""
