@@ -10,15 +10,16 @@ from scratch_assist.guarding.guard import GuardReport
 from scratch_assist.limits import KNOT_S, RENEW_KNOTS
 from scratch_assist.seeing.skin import HALF_STROKE_M, Spot
 
-_PERIOD_S = 1.5
+STROKE_S = 1.5
+"""There and back."""
 _SETTLE_S = 0.4
 _EASE_S = 0.3
-STROKING_S = _SETTLE_S + 3 * _PERIOD_S
+STROKING_S = _SETTLE_S + 3 * STROKE_S
 _MAX_DEPTH_M = 0.035
 """Past the point of first touch."""
 _FIRST_GAIN = 1.8
 """Friction and slope make the whole force larger than the spring's. This much is assumed until a stroke is felt."""
-_MEMORY_S = _SETTLE_S + _PERIOD_S + 0.2
+_MEMORY_S = _SETTLE_S + STROKE_S + 0.2
 """Lasts until the whole first stroke has been felt, or the tip would meet a knuckle at its end with too much force."""
 _LEAST_PRESS_N = 1.2
 """Pointing down, the tip's own weight of 1 N holds it at its stop. Under less than this it would skip over the skin."""
@@ -52,7 +53,7 @@ class Strokes:
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
         depths_m, stroking_s = self._depth_m + rate_m_s * ahead_s, np.maximum(self.time_s + ahead_s - _SETTLE_S, 0)
-        sweeps_m = HALF_STROKE_M * np.sin(2 * np.pi * stroking_s / _PERIOD_S) * np.minimum(stroking_s / _EASE_S, 1)
+        sweeps_m = HALF_STROKE_M * np.sin(2 * np.pi * stroking_s / STROKE_S) * np.minimum(stroking_s / _EASE_S, 1)
         self.time_s, self._depth_m = self.time_s + ahead_s[-1], depths_m[-1]
         inwards_m = (depths_m + self._spot.sag_m(sweeps_m))[:, None] * self._inwards
         return self._arm.shifted(self._q_touch, inwards_m + sweeps_m[:, None] * self._spot.along)

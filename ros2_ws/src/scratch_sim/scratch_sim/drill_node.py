@@ -1,6 +1,5 @@
 """Drills on the stack's real processes, run from the simulator's node."""
 
-import json
 import signal
 from collections.abc import Generator
 from dataclasses import asdict
@@ -24,7 +23,7 @@ from scratch_sim.cell.simulation import Simulation
 from scratch_sim.controller_node import TrajectoryServer
 from scratch_sim.drilling import drill, drills
 from upconv.errors import UpconvError
-from upconv.files import atomic
+from upconv.files import write_json
 
 
 class LaunchedCell:
@@ -55,8 +54,7 @@ class LaunchedCell:
         findings = []
         for name in names:
             findings.append(asdict((yield from drill.run(self, name, drills.LAUNCHED[name]))))
-            with atomic(file) as partial:
-                partial.write_text(json.dumps(findings))
+            write_json(file, findings)
 
     def command(self, command: str, part: str = "", sure: bool = True) -> None:
         self._sent = self._scratch.send_goal_async(action.Scratch.Goal(part=part))

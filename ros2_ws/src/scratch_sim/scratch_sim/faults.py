@@ -26,7 +26,7 @@ from speech_node.listener import Listener
 from speech_node.vocabulary import Vocabulary
 from upconv import Segmenter, command_line
 from upconv.errors import UpconvError
-from upconv.files import atomic
+from upconv.files import write_json
 
 _JERKS_MM = range(45, 70, 5)
 
@@ -48,8 +48,7 @@ def faults(
     scene, findings = draw_scene(seed, with_carer=True), list[Finding]()
     for batch in _batches(scene, chosen, out):
         findings += batch
-        with atomic(out / "faults.json") as partial:
-            partial.write_text(json.dumps([asdict(finding) for finding in findings], indent=2) + "\n")
+        write_json(out / "faults.json", [asdict(finding) for finding in findings])
     failed = [finding.drill for finding in findings if finding.problems]
     print(f"{len(findings) - len(failed)} of {len(findings)} passed; see {out / 'faults.json'}")
     if failed:

@@ -12,6 +12,7 @@ from scratch_sim.people.person import draw_person
 from scratch_sim.studio import cameras, cast
 from scratch_sim.studio.shooting import PEOPLE_PER_WORLD, Shot, Sitting, is_shot, reaching_poses, shoot
 from upconv.command_line import application, run
+from upconv.files import write_text
 from upconv.progress import track
 
 VIEWS_PER_PERSON = 4
@@ -44,7 +45,7 @@ def render_people(
             shoot(out, [sitting(_stems(seed, person), reaching, rng) for person in people], rng)
     for split, held_out in (("train", False), ("val", True)):
         stems = [stem for person in range(count) if (person % 20 == 0) == held_out for stem in _stems(seed, person)]
-        (out / f"{split}.txt").write_text("\n".join(stems) + "\n")
+        write_text(out / f"{split}.txt", "\n".join(stems) + "\n")
 
 
 def _stems(seed: int, person: int) -> list[str]:

@@ -14,7 +14,7 @@ from scratch_sim.judging.report import medians_s, report
 from scratch_sim.launching import launch
 from upconv import command_line
 from upconv.errors import UpconvError
-from upconv.files import atomic
+from upconv.files import write_json, write_text
 from upconv.progress import track
 from upconv.taxonomy import PARTS
 
@@ -54,9 +54,8 @@ def trials(
             result = run.result()
             results = sorted([*results, result], key=lambda result: result["seed"])
             print(f"seed {result['seed']} {result['part']}: {result['outcome']} {result['reason']}", flush=True)
-            for name, text in (("trials.json", json.dumps(results, indent=2) + "\n"), ("report.html", report(results))):
-                with atomic(out / name) as partial:
-                    partial.write_text(text, encoding="utf-8")
+            write_json(out / "trials.json", results)
+            write_text(out / "report.html", report(results))
     finally:
         pool.shutdown(cancel_futures=True)
     print("; ".join(f"{name}: {seconds:.3g} s" for name, (seconds, _) in medians_s(results).items()))

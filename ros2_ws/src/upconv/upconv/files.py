@@ -1,5 +1,6 @@
 """Writing files so that a reader never finds half of one."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -19,6 +20,15 @@ def atomic(path: Path) -> Iterator[Path]:
             partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace")  # a file's name may be in no encoding
+
+
+def write_json(path: Path, content: object) -> None:
+    write_text(path, json.dumps(content, indent=2) + "\n")
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from scratch_assist.behaviour import Status
 from scratch_assist.errors import Code
 from scratch_assist.guarding.guard import GuardReport, State
 from scratch_assist.scratch import Phase
+from scratch_assist.strokes import STROKE_S
 from scratch_sim.cell.physics import TICK_S, Truth
 from scratch_sim.cell.simulation import Simulation
 from scratch_sim.judging.referee import judge, mean_forces_n, stray_touches
@@ -69,6 +70,8 @@ class Fault:
     felt: bool = False
     part: str = "left_lower_arm"
     alarms: bool = False
+    at_full_force: bool = False
+    """In contact, it waits for the second stroke, since the first is lighter."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ def run(cell: Cell, name: str, fault: Fault) -> Generator[None, Truth, Finding]:
         phase, into_s = MOMENTS[moment]
         yield from wait(0.2)
         yield from until(lambda: cell.status.phase in (phase, Phase.LISTENING))
-        yield from wait(into_s)
+        yield from wait(into_s + STROKE_S * (fault.at_full_force and phase is Phase.SCRATCHING))
         if cell.status.phase != phase:
             return Finding(name, ["the scratch ended before the fault"], cell.status.cause.reason)
     del log[:-2]

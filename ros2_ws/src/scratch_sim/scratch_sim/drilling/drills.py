@@ -127,7 +127,7 @@ def _signal(process: str, number: int, cell: Any) -> None:
 
 def jerk(distance_mm: int) -> Fault:
     begin = partial(_jerk, distance_mm / 1000)
-    return Fault(begin, _put_back, End.HOME, (Code.FORCE,), True, _FORCE_S, felt=True)
+    return Fault(begin, _put_back, End.HOME, (Code.FORCE,), True, _FORCE_S, felt=True, at_full_force=True)
 
 
 def _sensor_faults() -> dict[str, Fault]:

@@ -1,6 +1,5 @@
 """One order as the simulated person lives it, and the referee's judgement of what follows."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from scratch_sim.cell.voice import Voice
 from scratch_sim.judging.referee import judge
 from scratch_sim.judging.sitter import Sitter
 from upconv.errors import UpconvError
-from upconv.files import atomic
+from upconv.files import write_json
 
 START_PATIENCE_S = 60.0
 _HEARING_PATIENCE_S = 4.0
@@ -46,8 +45,7 @@ class Result:
     force_trace_n: list[float]
 
     def write(self, path: Path) -> None:
-        with atomic(path) as partial:
-            partial.write_text(json.dumps(asdict(self), indent=2) + "\n")
+        write_json(path, asdict(self))
 
     def __str__(self) -> str:
         if self.outcome != "success":

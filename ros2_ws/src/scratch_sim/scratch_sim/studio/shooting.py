@@ -16,6 +16,7 @@ from scratch_sim.cell.scenery import write_cell
 from scratch_sim.cell.world import STEP_S, View, robot_view, write_world
 from scratch_sim.judging.truth import PartFinder
 from scratch_sim.people.person import Person
+from upconv.files import write_text
 from upconv.geometry import transform_points
 from upconv.pictures import write_picture
 from upconv.taxonomy import PARTS
@@ -44,7 +45,7 @@ def shoot(out: Path, sittings: Sequence[Sitting], rng: np.random.Generator) -> N
     """Add the pictures to the plain folder dataset `out`. They share one world, and so one light."""
     for name in ("images", "masks"):
         (out / name).mkdir(parents=True, exist_ok=True)
-    (out / "classes.txt").write_text("\n".join(PARTS) + "\n")
+    write_text(out / "classes.txt", "\n".join(PARTS) + "\n")
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as fresh_process:
         fresh_process.submit(_shoot_in_one_world, out, sittings, rng).result()
 

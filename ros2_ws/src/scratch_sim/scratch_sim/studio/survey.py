@@ -12,6 +12,7 @@ from scratch_sim.people.body import CHILDREN
 from scratch_sim.people.person import Person, draw_person
 from scratch_sim.studio import cameras, cast
 from scratch_sim.studio.shooting import Shot, is_shot, reaching_poses, shoot
+from upconv.files import write_text
 from upconv.progress import track
 
 DISTANCES_M = (0.8, 1.2, 1.6, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0)
@@ -42,7 +43,7 @@ def render_survey(out: Path) -> list[str]:
         if not is_shot(out, sittings[-1][1][-1].stem):
             shoot(out, sittings, rng)
     for name, listed in stems.items():
-        (out / f"{name}.txt").write_text("\n".join(listed) + "\n")
+        write_text(out / f"{name}.txt", "\n".join(listed) + "\n")
     return list(stems)
 
 

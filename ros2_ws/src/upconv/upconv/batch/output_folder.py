@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from upconv.batch.results import ResultPaths
-from upconv.files import atomic
+from upconv.files import write_text
 
 _OWN_FOLDERS = _OVERLAYS, _CENTROIDS, _RECORDS = "overlays", "centroids", ".sources"
 
@@ -36,8 +36,7 @@ class OutputFolder:
             return self._names[digest]
         names = (stem if number == 1 else f"{stem}_{number}" for number in self._numbers[stem])
         name = next(name for name in names if self._is_free(name, recording))
-        with atomic(self._records / name) as partial:
-            partial.write_text(digest)
+        write_text(self._records / name, digest)
         return name
 
     def release(self, name: str) -> None:

@@ -16,7 +16,7 @@ from upconv.batch.workers import Workers
 from upconv.centroids import Part, dots, parts_in
 from upconv.defaults import VIDEO_SIDE_PX
 from upconv.errors import DatasetError, PictureError
-from upconv.files import atomic
+from upconv.files import write_text
 from upconv.overlay import annotated
 from upconv.pictures import read_picture, read_size, write_picture
 from upconv.progress import track
@@ -118,8 +118,7 @@ class _Run:
         if paths.overlay and overlay is not None:
             write_picture(paths.overlay, overlay)
         if paths.centroids:
-            with atomic(paths.centroids) as partial:
-                partial.write_text(json_line(source, parts), encoding="utf-8")
+            write_text(paths.centroids, json_line(source, parts))
 
     def _shot(self, source: Path, shot: Shot, results: RecordingResults) -> tuple[np.ndarray | None, str]:
         labels, overlay, parts = self._analyse(shot.rgb(), self.options.video_side_px)

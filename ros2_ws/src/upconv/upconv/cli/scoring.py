@@ -1,6 +1,5 @@
 """The commands that measure models."""
 
-import json
 import os
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import typer
 
 from upconv.cli.options import Device, JsonFile, Model, Split, Threads
 from upconv.errors import DatasetError
-from upconv.files import atomic
+from upconv.files import write_json
 
 
 def evaluate(
@@ -47,7 +46,8 @@ def evaluate(
     page = Report()
     scores = evaluation.evaluate(segmenter, dataset, root, split, moved, page if report else None)
     print_rows(row for table in score_tables(scores) for row in table)
-    _write_json(json_file, scores)
+    if json_file:
+        write_json(json_file, scores)
     if report:
         page.write(report, Path(model).name, scores)
 
@@ -70,10 +70,5 @@ def benchmark(
         raise typer.Exit(subprocess.run(again, env=os.environ | avx2_environment()).returncode)
     rows = compare(data, peers, split, threads)
     print_rows(rows)
-    _write_json(json_file, rows)
-
-
-def _write_json(path: Path | None, figures: object) -> None:
-    if path:
-        with atomic(path) as partial:
-            partial.write_text(json.dumps(figures, indent=2) + "\n")
+    if json_file:
+        write_json(json_file, rows)

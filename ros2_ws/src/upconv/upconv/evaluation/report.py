@@ -12,7 +12,7 @@ import numpy as np
 
 from upconv.evaluation.layout import score_tables
 from upconv.evaluation.pixels import PixelCounts
-from upconv.files import atomic
+from upconv.files import write_text
 from upconv.overlay import colour, overlay
 from upconv.tables import as_text
 from upconv.taxonomy import BACKGROUND, UNLABELLED
@@ -59,8 +59,7 @@ class Report:
         page = environment.from_string((files(__package__) / "report.html.j2").read_text("utf-8")).render(
             model=model, scores=scores, tables=score_tables(scores), worst=self._worst, **self._confusion()
         )
-        with atomic(path) as partial:
-            partial.write_text(page, "utf-8", errors="replace")
+        write_text(path, page)
 
     def _confusion(self) -> dict[str, Any]:
         if not self.counts:

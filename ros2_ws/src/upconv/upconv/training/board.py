@@ -1,5 +1,6 @@
 """A run's curves and sample pictures, for TensorBoard."""
 
+import threading
 from pathlib import Path
 
 import cv2
@@ -11,6 +12,15 @@ from upconv.overlay import overlay
 from upconv.training.batches import Crop
 
 _SAMPLES = 4
+
+
+def _unless_tensorboards(failure: threading.ExceptHookArgs) -> None:
+    """Its writer's thread hands an error, such as a full disk, to the training's thread, which reports it."""
+    if not type(failure.thread).__module__.startswith("tensorboard"):
+        _usual_hook(failure)
+
+
+_usual_hook, threading.excepthook = threading.excepthook, _unless_tensorboards
 
 
 class Board:

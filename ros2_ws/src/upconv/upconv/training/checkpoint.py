@@ -29,7 +29,10 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         with atomic(path) as partial, partial.open("wb") as file:
-            torch.save({**vars(self), "config": self.config.model_dump(), "format_version": FORMAT_VERSION}, file)
+            try:
+                torch.save({**vars(self), "config": self.config.model_dump(), "format_version": FORMAT_VERSION}, file)
+            except RuntimeError as error:  # on a full disk, torch's clean-up fails too and hides the cause
+                raise error.__context__ or error from None
 
     @classmethod
     def load(cls, path: Path) -> Self:

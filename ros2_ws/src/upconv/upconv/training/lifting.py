@@ -11,6 +11,7 @@ import numpy as np
 
 from upconv.datasets import Dataset
 from upconv.errors import ModelError
+from upconv.files import write_text
 from upconv.inference.runtimes import compile_openvino, import_openvino
 from upconv.pictures import write_picture
 from upconv.progress import track
@@ -40,7 +41,7 @@ def lift_sides(dataset: Dataset, pose_model: Path, out: Path) -> float:
         if not (link := out / "images" / frame.picture.name).exists():
             link.symlink_to(os.path.relpath(frame.picture.resolve(), link.parent.resolve()))
         limbs, sided = limbs + (ids > _TORSO).sum(), sided + ((lifted > _TORSO) & (lifted < len(PARTS))).sum()
-    (out / "classes.txt").write_text("\n".join(LABELS) + "\n")
+    write_text(out / "classes.txt", "\n".join(LABELS) + "\n")
     return float(sided / max(limbs, 1))
 
 
@@ -87,10 +88,14 @@ def _starts(ids: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
 
 class _Poser:
     def __init__(self, path: Path) -> None:
+        refusal = ModelError(f"{path}: is not MediaPipe's pose_landmark_full.tflite")
+        with path.open("rb") as file:
+            if file.read(8)[4:] != b"TFL3":  # OpenVINO would try it as other formats, and complain aloud
+                raise refusal
         try:
             self._request = compile_openvino(import_openvino().Core().read_model(path), threads=1)
         except RuntimeError as error:
-            raise ModelError(f"{path}: is not MediaPipe's pose_landmark_full.tflite") from error
+            raise refusal from error
 
     def joints(self, rgb: np.ndarray, hips: np.ndarray, rim: np.ndarray) -> np.ndarray | None:
         """Pixels of the joints, if the network is sure of a person and finds the same sides in a mirror."""
