@@ -2,7 +2,7 @@
 
 ./run python benchmarks/commands.py DATA [JOB ...]
 
-It prints a row for each job and size.
+It prints a row for each job and size, for the table in docs/results.md.
 """
 
 import itertools
@@ -32,6 +32,12 @@ _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.enviro
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 sys.exit(status != 0)
 """
+_LOOP = """
+import cv2, sys, upconv
+segmenter = upconv.Segmenter.load("parts")
+for name in sys.argv[1:]:
+    segmenter(cv2.cvtColor(cv2.imread(name), cv2.COLOR_BGR2RGB)).labels
+"""
 
 
 @dataclass(frozen=True)
@@ -41,11 +47,11 @@ class Inputs:
     data: Path
     work: Path
 
+    def python(self, pictures: int) -> Command:
+        return ["python", "-c", _LOOP, *self._photographs(pictures).iterdir()]
+
     def folder(self, pictures: int) -> Command:
-        (folder := self.work / "pictures").mkdir()
-        for path in sorted((self.data / "pascal_person_part/JPEGImages").iterdir())[:pictures]:
-            (folder / path.name).symlink_to(path.absolute())
-        return ["upconv", "segment", "parts", folder, "--out", "out"]
+        return ["upconv", "segment", "parts", self._photographs(pictures), "--out", "out"]
 
     def video(self, frames: int) -> Command:
         with VideoWriter(self.work / "4k.mp4", 30, quick=True) as writer:
@@ -56,9 +62,12 @@ class Inputs:
     def bag(self, frames: int) -> Command:
         return ["upconv", "segment", "road", self._bag(frames), "--out", "out"]
 
-    def replay(self, frames: int) -> Command:
-        arguments = [f"drive:={self._bag(frames)}", "rate:=100", f"out:={self.work / 'out'}"]
+    def node(self, frames: int) -> Command:
+        arguments = [f"drive:={self._bag(frames)}", "rate:=100"]
         return [ROOT / "run", "launch", "road_seg_node", "kitti_replay.launch.py", *arguments]
+
+    def replay(self, frames: int) -> Command:
+        return [*self.node(frames), f"out:={self.work / 'out'}"]
 
     def audio(self, minutes: int) -> Command:
         clips = [soundfile.read(path, dtype="int16") for path in sorted((self.data / "speech/read_speech").glob("*"))]
@@ -77,6 +86,12 @@ class Inputs:
     def training(self, steps: int) -> Command:
         (self.work / "road.yaml").write_text(f"extends: {ROOT / 'models/road.yaml'}\nsteps: {steps}\n")
         return ["upconv", "train", "road.yaml", "--data", self.data.absolute(), "--start-from", "road"]
+
+    def _photographs(self, count: int) -> Path:
+        (folder := self.work / "pictures").mkdir()
+        for path in sorted((self.data / "pascal_person_part/JPEGImages").iterdir())[:count]:
+            (folder / path.name).symlink_to(path.absolute())
+        return folder
 
     def _highway(self, frames: int) -> Iterator[np.ndarray]:
         passes = itertools.chain.from_iterable(itertools.repeat(Video(self.data / "cameras/highway.mp4")))
@@ -97,15 +112,15 @@ def fixed(*command: str | Path) -> Callable[[Inputs, int], Command]:
     return lambda *_: list(command)
 
 
-_ONE_PICTURE = "import cv2, sys, upconv; upconv.Segmenter.load('parts')(cv2.imread(sys.argv[1])[..., ::-1]).labels"
 JOBS: dict[str, tuple[Callable[[Inputs, int], Command], tuple[int, ...]]] = {
     "run": (fixed(ROOT / "run", "true"), (1,)),
     "help": (fixed("upconv", "--help"), (1,)),
-    "python": (fixed("python", "-c", _ONE_PICTURE, sample_person()), (1,)),
+    "python": (Inputs.python, (1, 300, 3000)),
     "picture": (fixed("upconv", "segment", "parts", sample_person(), "--out", "out"), (1,)),
     "folder": (Inputs.folder, (300, 3000)),
     "video": (Inputs.video, (30, 300)),
     "bag": (Inputs.bag, (300, 3000)),
+    "node": (Inputs.node, (100, 1000)),
     "replay": (Inputs.replay, (100, 1000)),
     "audio": (Inputs.audio, (6, 60)),
     "evaluation": (Inputs.evaluation, (250, 2500)),

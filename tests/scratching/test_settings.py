@@ -40,6 +40,7 @@ def test_forbidden_parts_may_be_written_as_they_are_said(tmp_path, parts):
         (Profile, "forbiden_parts: [head]", "no setting 'forbiden_parts'"),
         (Profile, "forbidden_parts: [head]\nforbidden_parts: [torso]", "twice"),
         (Profile, "forbidden_parts: [head", "expected"),
+        (Profile, "force_n:\xa02\nforbidden_parts: [head]", "line 2 has a no-break space"),
         (Hardware, "back_off_n: 20", "no setting 'back_off_n'"),
         (Hardware, "tool_mass_kg: 250", "from 0.05 to 0.4"),
         (Hardware, "camera_xyz_m: [1.5, 0, 2]", "go together"),

@@ -25,7 +25,7 @@ def segment():
 
 
 def run(folder, *arguments, stderr=subprocess.PIPE, **options):
-    command = [sys.executable, "-m", "upconv", "segment", "road", *arguments, "--out", "out"]
+    command = [sys.executable, "-Bm", "upconv", "segment", "road", *arguments, "--out", "out"]
     return subprocess.run(command, cwd=folder, stderr=stderr, text=True, timeout=120, **options)
 
 

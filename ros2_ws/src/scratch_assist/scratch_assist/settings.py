@@ -17,7 +17,7 @@ from upconv.errors import UpconvError
 from upconv.taxonomy import PARTS
 from upconv.yaml_files import read_yaml
 
-_VERSION = 1
+_VERSION = "1"
 
 
 def _number(default: Any, low: float, high: float) -> Any:
@@ -81,7 +81,7 @@ def load(kind: type[Settings], path: str) -> Settings:
 
 def _mapping(path: Path) -> dict[Any, Any]:
     given = read_yaml(path)
-    if not isinstance(given, dict) or given.pop("version", None) != _VERSION:
+    if not isinstance(given, dict) or str(given.pop("version", None)) != _VERSION:
         raise ValueError(f"it must be a YAML mapping with the line 'version: {_VERSION}'")
     return given
 

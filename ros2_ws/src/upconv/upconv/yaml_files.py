@@ -9,7 +9,13 @@ import yaml
 def read_yaml(path: Path, loader: type[yaml.BaseLoader | yaml.SafeLoader] = yaml.SafeLoader) -> Any:
     """Raises YAMLError also for a repeated key, which YAML would let silently replace the first."""
     content = path.read_bytes()
-    unseen, seen = [yaml.compose(content, loader)], set()
+    try:
+        unseen, seen = [yaml.compose(content, loader)], set()
+    except yaml.YAMLError:
+        if (place := content.find("\N{NO-BREAK SPACE}".encode())) < 0:
+            raise
+        line = 1 + content.count(b"\n", 0, place)
+        raise yaml.YAMLError(f"line {line} has a no-break space, as pasted text often does; type a plain one") from None
     while unseen:
         if (node := unseen.pop()) in seen:
             continue
