@@ -1,45 +1,41 @@
 """The simulator's process: plays the arm, its sensors, the camera, the microphone and the clock to the stack."""
 
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from rclpy.node import Node
 from rclpy.parameter_service import ParameterService
-from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, Image, JointState
-from std_msgs.msg import Bool, Header, String
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header, String
 from upconv_interfaces import msg
 
 from scratch_assist import wiring
-from scratch_assist.arm import CAMERA, TOOL, load_arm
 from scratch_assist.behaviour import Status
 from scratch_assist.guarding.guard import GuardReport
 from scratch_assist.scratch import Phase
-from scratch_assist.settings import Hardware
 from scratch_sim.cell import film
 from scratch_sim.cell.live_voice import LiveVoice
 from scratch_sim.cell.pace import Pace
 from scratch_sim.cell.physics import FILM_FRAME_S, FRAME_S, TICK_S, Physics, Truth
 from scratch_sim.cell.scene import Scene, draw_scene
-from scratch_sim.cell.simulation import Simulation, Tick
+from scratch_sim.cell.simulation import Simulation
 from scratch_sim.cell.voice import BLOCK_S
 from scratch_sim.cell.window import gazebo_window
 from scratch_sim.controller_node import TrajectoryServer
 from scratch_sim.drill_node import LaunchedCell, drill_names
 from scratch_sim.judging.trial import Result, Trial
+from scratch_sim.sensor_topics import SensorTopics
 from speech_node.errors import AudioError
-from speech_node.features import RATE_HZ
 from upconv.errors import UpconvError
 from upconv.taxonomy import PARTS
 from upconv.video import VideoWriter
-from upconv_ros.images import from_image, to_camera_info, to_image
+from upconv_ros.images import from_image
 from upconv_ros.parameters import declare
 from upconv_ros.spin import run_node
-from upconv_ros.stamps import stamp, stamp_s
+from upconv_ros.stamps import stamp_s
 
 _IDLE_POLL_S = 0.25
 _LAGS_S = {
@@ -117,13 +113,7 @@ class SimulatorNode(Node):
         return voice
 
     def _connect(self) -> None:
-        self._clock_out = self.create_publisher(Clock, "/clock", 10)
-        self._joints_out = self.create_publisher(JointState, Hardware.joint_states, 10)
-        self._wrench_out = self.create_publisher(WrenchStamped, Hardware.wrench, 10)
-        self._estop_out = self.create_publisher(Bool, wiring.ESTOP, 10)
-        self._audio_out = self.create_publisher(msg.Audio, "audio", 100)
-        self._image_out, self._depth_out = (self.create_publisher(Image, topic, 5) for topic in ("image", "depth"))
-        self._info_out = self.create_publisher(CameraInfo, "camera_info", 5)
+        self._sensors = SensorTopics(self)
         self.create_subscription(msg.GuardStatus, wiring.GUARD_STATUS, self._on_guard, 10)
         self.create_subscription(msg.TaskStatus, wiring.TASK_STATUS, self._on_task, 10)
         self.create_subscription(Header, wiring.SPEECH_HEARTBEAT, self._on_heartbeat, 10)
@@ -170,7 +160,9 @@ class SimulatorNode(Node):
         led = hurry and self._judging  # then the guard's answer brings on each tick, and polling would only cost time
         self._timer.timer_period_ns = round(1e9 * (_IDLE_POLL_S if led else TICK_S))
         tick = self._simulation.tick()
-        self._publish(tick)
+        if self._live and tick.audio is not None:
+            tick = replace(tick, audio=self._live.next_block())
+        self._sensors.publish(tick, self._simulation.physics.view.camera)
         self._server.tick()
         if self._video and tick.truth.film_frame and self._forces:
             caption = f'"{self._trial.sitter.order}"   {self._status.phase}'
@@ -192,29 +184,6 @@ class SimulatorNode(Node):
         except StopIteration:
             raise SystemExit(0) from None
 
-    def _publish(self, tick: Tick) -> None:
-        now = stamp(tick.clock_s)
-        if tick.joints is not None:
-            names = load_arm().joint_names
-            self._joints_out.publish(JointState(header=Header(stamp=now), name=names, position=tick.joints.tolist()))
-        if tick.wrench is not None:
-            wrench = Wrench(force=_vector(tick.wrench[:3]), torque=_vector(tick.wrench[3:]))
-            self._wrench_out.publish(WrenchStamped(header=Header(stamp=now, frame_id=TOOL), wrench=wrench))
-        if tick.estop is not None:
-            self._estop_out.publish(Bool(data=tick.estop))
-        self._clock_out.publish(Clock(clock=now))
-        if tick.audio is not None:
-            samples = self._live.next_block() if self._live else tick.audio
-            header = Header(stamp=stamp(max(tick.clock_s - len(samples) / RATE_HZ, 0)))
-            audio = msg.Audio(header=header, sample_rate_hz=RATE_HZ, channels=1)
-            audio.samples.frombytes(samples.tobytes())
-            self._audio_out.publish(audio)
-        if tick.frame and tick.frame.depth_m is not None:
-            header = Header(stamp=stamp(tick.frame.time_s), frame_id=CAMERA)
-            self._info_out.publish(to_camera_info(self._simulation.physics.view.camera, header))
-            self._depth_out.publish(to_image(tick.frame.depth_m, "32FC1", header))
-            self._image_out.publish(to_image(tick.frame.rgb, "rgb8", header))
-
     def _finish(self, result: Result) -> None:
         self._judging = False
         self.get_logger().info(f"Referee: {result}")
@@ -235,10 +204,6 @@ def _emptied(out: Path) -> Path:
     except OSError as error:
         raise UpconvError(f"Cannot write to {out}: {error.strerror}") from error
     return out
-
-
-def _vector(values: Any) -> Vector3:
-    return Vector3(**dict(zip("xyz", values.tolist(), strict=True)))
 
 
 def main() -> None:

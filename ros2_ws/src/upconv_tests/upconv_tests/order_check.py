@@ -5,7 +5,6 @@ from itertools import chain, cycle, repeat, takewhile
 import numpy as np
 from control_msgs.action import FollowJointTrajectory
 from rclpy.action import ActionServer
-from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from scipy.spatial import KDTree
 from sensor_msgs.msg import Image
@@ -72,7 +71,7 @@ def _play(probe: Probe, frames: list[bags.Moment], tasks: list[msg.TaskStatus], 
     quiet, now_s = order[: round(bags.QUIET_S / limits.KNOT_S)], 0.0
 
     def caught_up() -> bool:
-        heard = not beats or now_s - Time.from_msg(beats[-1].stamp).nanoseconds * 1e-9 < 0.15
+        heard = not beats or now_s - stamp_s(beats[-1]) < 0.15
         return heard and all(not inbox or now_s - stamp_s(inbox[-1]) < lag_s + 1e-4 for inbox, lag_s in lags_s)
 
     starting = takewhile(lambda _: not tasks or tasks[-1].phase == "starting", repeat(quiet))

@@ -18,9 +18,8 @@ def colour(rng: np.random.Generator, saturation: float = 0.85, darkest: float = 
 
 def patterned(rng: np.random.Generator, base: np.ndarray, chance: float) -> np.ndarray:
     """Plain or, by `chance`, striped, checked or blotched in a second colour."""
-    rows, columns = np.indices((_SIZE_PX, _SIZE_PX)) % (period := 2 ** rng.integers(3, 7)) < period * rng.uniform(
-        0.1, 0.5
-    )
+    period = 2 ** rng.integers(3, 7)
+    rows, columns = np.indices((_SIZE_PX, _SIZE_PX)) % period < period * rng.uniform(0.1, 0.5)
     patterns = [rows, columns, (1.0 * rows + columns) / 2, _noise(rng, 12) > 0.4]
     pattern = patterns[rng.integers(len(patterns))] * (rng.random() < chance) * rng.uniform(0.3, 1)
     return mottled(rng, base + pattern[..., None] * (colour(rng) - base), rng.uniform(0.02, 0.1))

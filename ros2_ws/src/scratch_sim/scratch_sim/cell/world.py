@@ -60,10 +60,8 @@ def robot_view(period_s: float) -> View:
 def looking_at(eye: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The optical-to-world transform of a level camera."""
     pose = np.eye(4)
-    pose[:3, :3] = Rotation.align_vectors([target - eye, [0, 0, -1]], [[0, 0, 1], [0, 1, 0]], [np.inf, 1])[
-        0
-    ].as_matrix()
-    pose[:3, 3] = eye
+    turn, _ = Rotation.align_vectors([target - eye, [0, 0, -1]], [[0, 0, 1], [0, 1, 0]], [np.inf, 1])
+    pose[:3, :3], pose[:3, 3] = turn.as_matrix(), eye
     return pose
 
 
