@@ -25,15 +25,16 @@ class Workers:
         cores = threads or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
         self._count = min(cores, MOST_WORKERS)
         self._load = lambda: Segmenter.load(model, cores // self._count, device)
-        self._idle: queue.LifoQueue[Segmenter | None] = queue.LifoQueue()
-        for segmenter in [*[None] * (self._count - 1), self._load()]:  # the others are loaded when first needed
-            self._idle.put(segmenter)
+        self._idle: queue.LifoQueue[Segmenter] = queue.LifoQueue()
+        self._idle.put(self._load())
 
     def segment(self, rgb: np.ndarray) -> Segmentation:
         """For the workers to call. A Segmenter serves one thread at a time, so each takes its own."""
-        segmenter = self._idle.get()
         try:
-            segmenter = segmenter or self._load()
+            segmenter = self._idle.get_nowait()
+        except queue.Empty:
+            segmenter = self._load()
+        try:
             return segmenter(rgb)
         finally:
             self._idle.put(segmenter)
@@ -41,7 +42,7 @@ class Workers:
     @contextmanager
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Iterator[tuple[Item, Future]]]:
         """Each item with its outcome, in order. It reads only a few items ahead, and no work outlasts the block."""
-        pool = ThreadPoolExecutor(self._count + int(os.environ.get("XW", 0)))
+        pool = ThreadPoolExecutor(self._count)
         pending: deque[tuple[Item, Future]] = deque()
 
         def outcomes() -> Iterator[tuple[Item, Future]]:
