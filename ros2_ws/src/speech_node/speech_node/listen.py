@@ -45,7 +45,7 @@ def listen(
     vocabulary = Vocabulary.load(words)
     failed = False
     for path in files:
-        listener = Listener(vocabulary)
+        listener = Listener(vocabulary, live=False)
         listener.moving = moving
         try:
             for event in events_in(audio.read_file(path, _BLOCK_SAMPLES), listener):

@@ -29,8 +29,10 @@ class Event:
 
 
 class Listener:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.moving = False
+    """A `live` one decodes in each short pause, to answer sooner. That is wasted on a recording."""
+
+    def __init__(self, vocabulary: Vocabulary, live: bool = True) -> None:
+        self.moving, self._live = False, live
         self.conversation = Conversation()
         self._vocabulary = vocabulary
         self._network = Network()
@@ -83,7 +85,7 @@ class Listener:
             utterance = utterance or self._utterances.cut()
         if utterance and not (self.moving and utterance.age_s > LONGEST_WHILE_MOVING_S):
             responses += self._respond(utterance)
-        elif not self.moving and (draft := self._utterances.draft()):
+        elif self._live and not self.moving and (draft := self._utterances.draft()):
             self._recognise(draft)  # so that the result is ready if the pause turns out to be the end
         if echo_ends:
             self._own_voice_until_s, self._own_text = None, ""

@@ -1,6 +1,7 @@
 """Console scripts that a launch can interrupt while they are still loading."""
 
 import gc
+import os
 import signal
 from collections.abc import Callable
 from importlib import import_module
@@ -13,6 +14,7 @@ def deferred(module: str) -> Callable[[], None]:
 
     def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # BLAS's other threads would only spin between small products
         gc.disable()  # what the imports make lives for ever, and need never be searched for garbage
         loaded = import_module(module)
         gc.freeze()
