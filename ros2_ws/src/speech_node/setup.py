@@ -18,6 +18,9 @@ setup(
     license="Apache-2.0",
     extras_require={"test": ["pytest"]},
     entry_points={
-        "console_scripts": ["speech_node = speech_node.executables:speech_node", "listen = speech_node.executables:listen"]
+        "console_scripts": [
+            "speech_node = speech_node.executables:speech_node",
+            "listen = speech_node.executables:listen",
+        ]
     },
 )
