@@ -125,6 +125,8 @@ class SpeechNode(Node):
         for response in responses:
             if isinstance(response, Command):
                 self._commands.publish(msg.Command(header=Header(stamp=stamp.to_msg()), **asdict(response)))
+                words = "Heard:", response.command, response.part, "" if response.sure else "(not sure)"
+                self.get_logger().info(" ".join(filter(None, words)))
             else:
                 self._replied = True
                 self._say(response.text)
