@@ -156,3 +156,16 @@ def test_a_disk_that_fills_ends_the_run_with_one_line_and_no_half_written_file(t
     assert (result.returncode, result.stderr) == (1, f"upconv: {tmp_path / 'out' / failing}: File too large\n")
     written = {str(path.relative_to(tmp_path / "out")) for path in tmp_path.glob("out/**/*") if path.is_file()}
     assert written <= {".sources/noise", "noise.png"}
+
+
+def test_a_video_that_could_not_be_begun_can_still_be_closed(tmp_path):
+    """As a node does, which learns of the error in one callback and closes its files in another."""
+    script = """
+import contextlib, numpy, resource, upconv.video
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+with upconv.video.VideoWriter("a.mp4", 8) as writer, contextlib.suppress(OSError):
+    for _ in range(60):
+        writer.write(numpy.zeros((64, 64, 3), "u1"))
+"""
+    assert subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path).returncode == 0
+    assert not list(tmp_path.iterdir())

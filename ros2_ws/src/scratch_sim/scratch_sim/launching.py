@@ -31,6 +31,7 @@ def launch(scene: Scene, out: Path, **arguments: str) -> int:
         scene.write(Path(file.name))
         given = {"scene": file.name, "out": str(out.absolute()), "video": "false", **arguments}
         command += ["scratch_assist", "demo.launch.py", *(f"{name}:={value}" for name, value in given.items())]
+        print(*command, file=log, flush=True)  # on a full disk this fails, where the launch could not say why
         return subprocess.call(command, stdout=log, stderr=log, env=os.environ | {"ROS_DOMAIN_ID": str(domain)})
 
 

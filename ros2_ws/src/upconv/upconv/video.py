@@ -44,6 +44,13 @@ class VideoWriter:
         self._open.__exit__(*error)
 
     def write(self, rgb: np.ndarray) -> None:
+        """A failure discards the file at once, because FFmpeg can crash if it is asked to finish it."""
+        with ExitStack() as on_failure:
+            on_failure.push(self._open)
+            self._encode(rgb)
+            on_failure.pop_all()
+
+    def _encode(self, rgb: np.ndarray) -> None:
         height, width = rgb.shape[:2]
         if height % 2 or width % 2:  # yuv420p needs even sizes
             rgb = cv2.copyMakeBorder(rgb, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
