@@ -45,11 +45,11 @@ def dress(body: Body, rng: np.random.Generator, skin: np.ndarray | None = None) 
     vertices = body.vertices
     for done in range(int(rounds.max())):
         vertices = np.where((rounds > done)[:, None], (vertices + mean_of_neighbours @ vertices) / 2, vertices)
-    for foot in ("left_foot", "right_foot"):
-        if (shod := regions["shoes"] & body.of(foot)).any():
-            vertices[shod] = _onto_hull(vertices[shod])
     mesh.vertices = vertices
     vertices = vertices + mesh.vertex_normals * (mean_of_neighbours @ thickness_m)[:, None]
+    for foot in ("left_foot", "right_foot"):  # last, since toes pressed flat have no normals to speak of
+        if (shod := regions["shoes"] & body.of(foot)).any():
+            vertices[shod] = _onto_hull(vertices[shod])
 
     layer_of_face = np.median(layer_of_vertex[body.faces], axis=1)
     layers = [Layer(name, body.faces[layer_of_face == i], look[0]) for i, (name, look) in enumerate(looks.items())]
