@@ -31,6 +31,11 @@ def renaming(names):
     return np.uint8([PARTS.index(names(name)) for name in PARTS]).take
 
 
+def held_force_n(verdict):
+    """After the first stroke, which is lighter."""
+    return np.median(verdict.trace_n[len(verdict.trace_n) // 2 :])
+
+
 def first_touch(bench, command, *part):
     bench.log.clear()
     bench.command(command, *part)
@@ -58,8 +63,7 @@ def test_a_scratch_keeps_within_the_speed_and_force_limits(part):
     verdict = bench.verdict(part)
     assert (verdict.harm, verdict.shortfall) == ("", "")
     assert verdict.tilt_deg <= 25
-    after_the_first_stroke_n = verdict.trace_n[len(verdict.trace_n) // 2 :]
-    assert np.median(after_the_first_stroke_n) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
+    assert held_force_n(verdict) == pytest.approx(1.25 if part == "head" else 2.5, abs=0.3)
 
     tips = ARM.tip(np.array([truth.q for truth in bench.log]))[0]
     speeds, from_skin_m = np.linalg.norm(np.diff(tips, axis=0), axis=1) / limits.KNOT_S, np.array(bench.from_skin_m[1:])
@@ -191,7 +195,7 @@ def test_follow_ups_change_the_force_and_the_place_of_the_last_scratch():
     assert not bench.behaviour.busy
     first, elbow = first_touch(bench, "scratch", "left_lower_arm"), bench.physics.body.joints["lowerarm01.L"]
     assert np.linalg.norm(first_touch(bench, "softer") - first) < 0.02
-    assert np.median(bench.verdict("left_lower_arm").trace_n) == pytest.approx(1.5, abs=0.15)
+    assert held_force_n(bench.verdict("left_lower_arm")) == pytest.approx(1.5, abs=0.15)
     assert np.linalg.norm(first_touch(bench, "lower") - elbow) > np.linalg.norm(first - elbow) + 0.015
 
 
