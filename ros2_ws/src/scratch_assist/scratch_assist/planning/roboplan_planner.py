@@ -53,13 +53,11 @@ class RoboplanPlanner:
 
     def _scene(self, voxels_m: np.ndarray, voxel_m: float) -> core.Scene:
         scene = core.Scene("cell", core.loadUrdfSceneDescriptionFromXml(self._padded_urdf))
-        for pair in self._unchecked_pairs:
-            scene.setCollisions(*pair, False)
+        scene.setCollisions(self._unchecked_pairs, False)
         if len(voxels_m):
             boxes = np.column_stack([voxels_m, np.tile([voxel_m, 1.0, 0.5], (len(voxels_m), 1))])
             scene.addOcTreeGeometry(
                 "obstacles", WORLD, core.OcTree(list(boxes), voxel_m), np.eye(4, order="F"), np.ones(4)
             )
-            for link in FIXED_LINKS:
-                scene.setCollisions("obstacles", link, False)
+            scene.setCollisions([("obstacles", link) for link in FIXED_LINKS], False)
         return scene
