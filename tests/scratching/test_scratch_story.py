@@ -12,6 +12,7 @@ from scratch_assist.dialogue import Dialogue
 from scratch_assist.dose import Dose
 from scratch_assist.scratch import Order, Scratch
 from scratch_assist.settings import Profile
+from scratch_sim.judging.sitter import Sitter
 from scratch_sim.judging.trial import Trial
 from scratch_sim.judging.truth import PartFinder
 from scratch_sim.paper import PaperScratch
@@ -87,6 +88,33 @@ def test_a_spoken_order_for_the_head_is_asked_about_answered_and_announced():
     assert bench.said[-2:] == ["Scratching your head.", "Done."]
     assert result.acknowledged_s < 1
     assert 3 < result.questions_s < result.order_to_contact_s
+
+
+def test_a_misheard_order_is_put_right_without_saying_it_all_again():
+    bench = Bench(listener=Listener(Vocabulary.load()))
+    sitter, heard = Sitter(0, "right_upper_leg", False, bench.simulation.voice), 0
+    sitter.ordered_s = 0.0
+    bench.command("scratch", "right_hand", False)
+    while bench.behaviour.busy and bench.status.phase != "planning":
+        for text in bench.said[heard:]:
+            sitter.hear(bench.physics.time_s, text)
+        heard = len(bench.said)
+        sitter.tick(bench.step().truth.time_s)
+    assert bench.said == [
+        "Shall I scratch your right hand?",
+        "Which part shall I scratch?",
+        "Shall I scratch your right thigh?",
+        "Scratching your right thigh.",
+    ]
+
+
+def test_a_yes_after_a_no_confirms_nothing():
+    bench = Bench()
+    bench.command("scratch", "right_hand", False)
+    bench.command("no")
+    bench.run_until(lambda: "Which part" in bench.said[-1])
+    assert answered(bench, "yes") == "NOT_CONFIRMED"
+    assert not bench.moved
 
 
 @pytest.mark.parametrize(("part", "sure"), [("left_lower_arm", False), ("head", True)])

@@ -41,6 +41,14 @@ def test_nothing_unclear_is_sure_to_move_the_arm(sentences):
         assert {c.command for c in said if c.sure} <= {"stop", "help", "no"}
 
 
+@pytest.mark.parametrize("text", ["my right thigh", "scratch my right thigh"])
+def test_a_part_needs_no_wake_word_while_a_question_is_open_but_is_not_sure(text):
+    conversation = Conversation()
+    assert say(conversation, text) == []
+    conversation.awaiting_answer = True
+    assert say(conversation, text, 10) == [Command("scratch", "right_upper_leg", sure=False)]
+
+
 def test_stop_cancels_the_wake_word():
     conversation = Conversation()
     say(conversation, "start")

@@ -109,10 +109,11 @@ class Behaviour:
 
     def _serve(self, order: Order, sure: bool) -> Story[None]:
         self._vet(order)
+        after_no = "" if sure else "Which part shall I scratch?"
         if order.part == "head":
-            yield from self._dialogue.confirm("Hold your head upright. Shall I scratch the top of your head?")
+            yield from self._dialogue.confirm("Hold your head upright. Shall I scratch the top of your head?", after_no)
         elif not sure:
-            yield from self._dialogue.confirm(f"Shall I scratch your {spoken(order.part)}?")
+            yield from self._dialogue.confirm(f"Shall I scratch your {spoken(order.part)}?", after_no)
         forbidden = self._profile.forbidden_parts
         self._scratch = self.latest = self._kind(self._arm, self._ports, self._dialogue, self._dose, forbidden, order)
         yield from self._scratch.run()

@@ -24,8 +24,15 @@ class Dialogue:
     def hear(self, answer: str, sure: bool) -> None:
         self._answer = answer if sure or answer == "no" else ""
 
-    def confirm(self, question: str) -> Story[None]:
-        """Raises GaveUp unless the answer is yes."""
+    def confirm(self, question: str, after_no: str = "") -> Story[None]:
+        """Raises GaveUp unless the answer is yes. A no is first met with `after_no`, which invites another order."""
+        if (answer := (yield from self._ask(question))) == "yes":
+            return
+        if answer and after_no:
+            yield from self._ask(after_no)
+        raise GaveUp(Code.NOT_CONFIRMED, "I heard no yes")
+
+    def _ask(self, question: str) -> Story[str]:
         yield from self.finish_speaking()
         self.say(question)
         self.asking, self._answer = True, ""
@@ -34,5 +41,4 @@ class Dialogue:
                 yield
         finally:
             self.asking, self._said_by_s = False, 0.0
-        if self._answer != "yes":
-            raise GaveUp(Code.NOT_CONFIRMED, "I heard no yes")
+        return self._answer

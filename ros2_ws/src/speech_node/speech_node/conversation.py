@@ -75,7 +75,9 @@ class Conversation:
         if reading.command and not reading.foreign and (addressed or hearing.clear):
             invited = addressed or start_s < self._scratched_s + FOLLOW_UP_S
             return self._order(Command(reading.command, sure=clear and invited), end_s)
-        return self._scratch(reading, clear, end_s, typed) if addressed else []
+        if addressed or (self.awaiting_answer and reading.part and not reading.foreign):
+            return self._scratch(reading, clear and addressed, end_s, typed)
+        return []
 
     def _answer(self, reading: Reading, clear: bool) -> list[Response]:
         if reading.refused:
