@@ -55,7 +55,7 @@ def test_the_true_tilt_at_every_spot_is_within_the_limit_and_near_its_bound(seed
 
 def test_no_approach_to_a_foot_leans_past_the_limit():
     sight, seated, finder = view(0)
-    spots = sorted(find_spots(sight, seated, "right_foot"), key=lambda spot: spot.tilt_rad(spot.normal))[-2:]
+    spots = sorted(find_spots(sight, seated, "right_foot"), key=lambda spot: spot.tilt_rad(spot.normal))[-10:]
     found = list(approaches(ARM, Obstacles(ARM, Space(ARM, sight), seated), spots, HOME))
     assert found
     for approach in found:
