@@ -28,7 +28,8 @@ _WRIST_REACH_M = (0.43, 0.812)
 """From the shoulder, with the elbow neither at its limit nor straight."""
 _TOOL_CLOSE_M = 0.2
 _TIMING_STEP_RAD = 0.015
-_MOST_AXES = 120
+_LIKELY_AXES, _MOST_AXES = 60, 120
+"""The first few usually hold the one that is taken, so the rest are checked only if they do not."""
 _POSES_FOR_EACH_AXIS = 8
 _AXES_FOR_EACH_DETOUR = 6
 _LOW_M = 0.56
@@ -52,7 +53,7 @@ def approaches(
     lane = np.vstack([q_start, LOW_LANE])
     on_lane = arm.sphere_centres(np.vstack([line(*leg)[::8] for leg in pairwise(lane)]))
     lane_is_clear = min(spot.point[2] for spot in spots) < _LOW_M and obstacles.clear_at(on_lane).all()
-    for tried, (spot, outwards) in enumerate(_tool_axes(arm, obstacles, spots, from_above)[:_MOST_AXES], 1):
+    for tried, (spot, outwards) in enumerate(islice(_tool_axes(arm, obstacles, spots, from_above), _MOST_AXES), 1):
         by_lane = lane_is_clear and spot.point[2] < _LOW_M and not _hides(arm, on_lane, spot).any()
         lead_ins = [q_start[None], lane] if by_lane else [q_start[None]]
         poses = inverse_kinematics(arm, spot.point + STANDOFF_M * outwards, -outwards)
@@ -126,13 +127,13 @@ def work_is_clear(arm: Arm, obstacles: Obstacles, spot: Spot, q: np.ndarray) -> 
     depths_m = np.linspace(0, STANDOFF_M + SEARCH_M, 7).repeat(3)
     shifts_m = depths_m[:, None] * direction + np.tile([-1, 0, 1], 7)[:, None] * HALF_STROKE_M * spot.along
     poses = arm.shifted(q, shifts_m)
-    above_skin = depths_m < STANDOFF_M - 0.05
+    centres, above_skin = arm.sphere_centres(poses), depths_m < STANDOFF_M - 0.05
     return bool(
         abs(arm.tip(poses)[0] - tip - shifts_m).max() < 0.0005
         and abs(poses - q).max() < 0.9
         and arm.within_limits(poses, _LIMIT_MARGIN_RAD)
-        and obstacles.clear(poses, tip_may_touch=True).all()
-        and obstacles.clear(poses[above_skin]).all()
+        and obstacles.clear_at(centres, tip_may_touch=True).all()
+        and obstacles.clear_at(centres[above_skin]).all()
     )
 
 
@@ -144,7 +145,9 @@ def _workable(arm: Arm, obstacles: Obstacles, waiting: list[Approach]) -> Iterat
             yield approach
 
 
-def _tool_axes(arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bool) -> list[tuple[Spot, np.ndarray]]:
+def _tool_axes(
+    arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bool
+) -> Iterator[tuple[Spot, np.ndarray]]:
     """Spots, each with a direction upright enough on the skin, in which the wrist is within reach and clear."""
     poses = arm.link_poses(HOME)
     shoulder, (tip, direction) = poses[SHOULDER][:3, 3], arm.tip(HOME)
@@ -164,14 +167,16 @@ def _tool_axes(arm: Arm, obstacles: Obstacles, spots: list[Spot], from_above: bo
     worst_rad = np.column_stack([spot.tilt_rad(outwards[i :: len(spots)]) for i, spot in enumerate(spots)]).ravel()
     fit &= worst_rad < limits.TILT_RAD
     fit &= outwards[:, 2] > (np.cos(_FROM_ABOVE_RAD) if from_above else -1)
-    for end, links in enumerate([(WRIST, "lbr_link_7", TOOL, TIP), (WRIST, "lbr_link_7", TOOL)]):
-        spheres = np.isin(arm.sphere_links, links)
-        behind_m = (tip - arm.sphere_centres(HOME)[spheres]) @ direction
-        fit[fit] = obstacles.spheres_clear(ends[fit, end, None] + behind_m[:, None] * outwards[fit, None], spheres)
 
     stretched = np.maximum(reach_m.max(axis=1) - 0.78, 0)
-    cost = np.sqrt(which) + 8 * tilts[tilt, 0, 0] + 60 * stretched + 0.2 * abs(turns[tilt, 0, 0])
-    return [(spots[which[i]], outwards[i]) for i in np.argsort(cost) if fit[i]]
+    order = np.argsort(np.sqrt(which) + 8 * tilts[tilt, 0, 0] + 60 * stretched + 0.2 * abs(turns[tilt, 0, 0]))
+    behind_m = (tip - arm.sphere_centres(HOME)) @ direction
+    for batch in np.split(order[fit[order]], [_LIKELY_AXES]):
+        for end, links in enumerate([(WRIST, "lbr_link_7", TOOL, TIP), (WRIST, "lbr_link_7", TOOL)]):
+            spheres = np.isin(arm.sphere_links, links)
+            centres = ends[batch, end, None] + behind_m[spheres, None] * outwards[batch, None]
+            batch = batch[obstacles.spheres_clear(centres, spheres)]
+        yield from ((spots[which[i]], outwards[i]) for i in batch)
 
 
 def _hides(arm: Arm, centres: np.ndarray, spot: Spot) -> np.ndarray:

@@ -39,15 +39,17 @@ class Obstacles:
         self.voxels_m = shell[np.linalg.norm(shell - arm.link_poses(HOME)[SHOULDER][:3, 3], axis=1) < REACH_M]
         """Centres of the VOXEL_M cubes that a planner must avoid, with each link padded by its `padding_m`."""
 
-    def clear(self, q: np.ndarray, tip_may_touch: bool = False) -> np.ndarray:
+    def clear(self, q: np.ndarray) -> np.ndarray:
         """For each joint vector, whether the arm keeps its distance from all these and from itself."""
-        return self.clear_at(self._arm.sphere_centres(q), tip_may_touch)
+        return self.clear_at(self._arm.sphere_centres(q))
 
     def clear_at(self, centres: np.ndarray, tip_may_touch: bool = False) -> np.ndarray:
         """The same for each row of `centres`, which places all the arm's spheres."""
         radii_m = self._arm.sphere_radii_m
         base, tool = centres[:, self._near_base], centres[:, self._near_tool]
-        squared = (base**2).sum(-1)[..., None] + (tool**2).sum(-1)[:, None] - 2 * base @ tool.transpose(0, 2, 1)
+        squared = (-2 * base) @ tool.transpose(0, 2, 1).copy()  # |b - t|², multiplied out
+        squared += np.einsum("nbi,nbi->nb", base, base)[..., None]
+        squared += np.einsum("nti,nti->nt", tool, tool)[:, None]
         clear = (squared > (radii_m[self._near_base, None] + radii_m[self._near_tool]) ** 2).all(axis=(1, 2))
         checked = self._moving & ~(self._tip & tip_may_touch)
         clear[clear] = self.spheres_clear(centres[clear][:, checked], checked)
