@@ -160,7 +160,7 @@ class Scratch:
             raise GaveUp(Code.NO_CONTACT, f"I did not feel your {spoken(self.order.part)} where I saw it")
 
     def _stroke(self, trip: Excursion, approach: Approach) -> Story[None]:
-        strokes = Strokes(self._arm, trip.last_queued, approach.spot)
+        strokes = Strokes(self._arm, trip.last_queued, approach.spot, gentle=self._scalp)
         felt_s, share = self._ports.now_s(), limits.SCALP_SHARE if self._scalp else 1
         try:
             while not strokes.done:

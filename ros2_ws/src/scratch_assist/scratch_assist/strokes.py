@@ -22,16 +22,20 @@ _FIRST_GAIN = 1.8
 _MEMORY_S = _SETTLE_S + STROKE_S + 0.2
 """Lasts until the whole first stroke has been felt, or the tip would meet a knuckle at its end with too much force."""
 _LEAST_PRESS_N = 1.2
-"""Pointing down, the tip's own weight of 1 N holds it at its stop. Under less than this it would skip over the skin."""
+"""Pointing down, the tip's own weight holds it at its stop. Under less than this it would skip over the skin."""
+_TIP_WEIGHT_N, _LEAST_SPRING_N = 1.0, 0.3
+"""On the scalp no force is to spare, so the least press is that weight's share along the tool, and this margin."""
 
 
 class Strokes:
     """Begins at `q_touch`, where the tip has just met the skin."""
 
-    def __init__(self, arm: Arm, q_touch: np.ndarray, spot: Spot) -> None:
+    def __init__(self, arm: Arm, q_touch: np.ndarray, spot: Spot, gentle: bool) -> None:
         self._arm, self._q_touch, self._spot = arm, q_touch, spot
         self._touch, self._inwards = arm.tip(q_touch)
         self.time_s = self._depth_m = 0.0
+        unskipping_n = _LEAST_SPRING_N - _TIP_WEIGHT_N * self._inwards[2]
+        self._least_n = min(unskipping_n, _LEAST_PRESS_N) if gentle else _LEAST_PRESS_N
         self._gains = deque([_FIRST_GAIN], maxlen=round(_MEMORY_S / (RENEW_KNOTS * KNOT_S)))
 
     @property
@@ -48,7 +52,7 @@ class Strokes:
         depth_m, along_m = np.linalg.lstsq(np.column_stack([self._inwards, self._spot.along]), moved_m, rcond=None)[0]
         depth_m -= self._spot.sag_m(along_m)
         self._gains.append(guard.force_n / press_n if press_n > 0.4 * aim_n else 1.0)
-        wanted_n = max(aim_n / max(self._gains), min(_LEAST_PRESS_N, aim_n))
+        wanted_n = max(aim_n / max(self._gains), min(self._least_n, aim_n))
         wanted_m = min(depth_m + (wanted_n - press_n) / limits.SPRING_N_PER_M, _MAX_DEPTH_M)
         ahead_s = np.arange(1, RENEW_KNOTS + 1) * KNOT_S
         rate_m_s = np.clip((wanted_m - self._depth_m) / 0.2, -0.04, 0.95 * limits.LANDING_SPEED_M_S)
